@@ -1,0 +1,115 @@
+import { type Glyph, hasParts, isWide, widthRange } from './letters.ts';
+import type { Guess } from './recogniser.ts';
+import { isBlank, type Span, type Strip, tie } from './strip.ts';
+
+/** A guess that was given its ink. `misfit` is 0 when the ink is just where and as wide as expected. */
+export interface Aligned extends Glyph {
+  readonly misfit: number;
+}
+
+// The costs below are relative to that of a character one em from where the model put it.
+/** Cutting through one pixel of full ink, in a font of 16 px. */
+const CUT_COST = 0.3;
+/** For each em by which ink is too wide or too narrow for its character. */
+const WIDTH_COST = 4;
+/** A blank column inside a letter that is drawn in one piece. */
+const GAP_COST = 0.7;
+/** Ink with no character, such as an icon; and a character with no ink. */
+const UNREAD_COST = 0.8;
+const INVENTED_COST = 1.2;
+/** In ems. The model places a character within one of its steps, a fifth of an em. */
+const PLACE_SLACK = 0.15;
+const MAX_DRIFT = 1.3;
+
+/** A rough size for the font, from the height of its tallest letters. */
+export function emOf({ top, bottom, baseline }: Strip): number {
+  return Math.max((baseline - top) / 0.8, (bottom - top) / 1.05);
+}
+
+interface Cut {
+  /** Where the ink before the cut ends, and where the ink after it begins. */
+  readonly end: number;
+  readonly start: number;
+  readonly cost: number;
+}
+
+function findCuts(strip: Strip, { from, to }: Span, em: number): Cut[] {
+  const cuts: Cut[] = [{ end: from, start: from, cost: 0 }];
+  for (let x = from + 1; x < to; x++) {
+    if (isBlank(strip, x)) {
+      const end = x;
+      while (x < to && isBlank(strip, x)) x++;
+      if (x < to) cuts.push({ end, start: x, cost: 0 });
+      continue;
+    }
+    const here = tie(strip, x);
+    const isDip = here <= tie(strip, x - 1) || here <= tie(strip, x + 1);
+    if ((isDip || here < 1) && here < em / 4)
+      cuts.push({ end: x, start: x, cost: (CUT_COST * here * 16) / em });
+  }
+  cuts.push({ end: to, start: to, cost: 0 });
+  return cuts;
+}
+
+/**
+ * Shares the ink of a span out among the model's guesses, by the cheapest path through the places where it
+ * can be cut. Ink that no guess accounts for becomes a glyph with no text.
+ */
+export function align(strip: Strip, span: Span, allGuesses: readonly Guess[]): Aligned[] {
+  const guesses = allGuesses.filter(({ text }) => text.trim() !== '');
+  const em = emOf(strip);
+  const cuts = findCuts(strip, span, em);
+  const count = cuts.length;
+  const costs = new Float32Array((guesses.length + 1) * count).fill(Number.POSITIVE_INFINITY);
+  const cameFrom = new Int32Array(costs.length);
+  const misfits = new Float32Array(costs.length);
+  const offer = (state: number, previous: number, cost: number, misfit: number): void => {
+    const total = (costs[previous] ?? 0) + cost;
+    if (total >= (costs[state] ?? 0)) return;
+    costs[state] = total;
+    cameFrom[state] = previous;
+    misfits[state] = misfit;
+  };
+  costs[0] = 0;
+  for (let done = 0; done <= guesses.length; done++) {
+    const guess = guesses[done];
+    const [narrowest, widest] = widthRange(guess?.text ?? '');
+    for (let first = 0; first < count; first++) {
+      const state = done * count + first;
+      if (costs[state] === Number.POSITIVE_INFINITY) continue;
+      const start = cuts[first]?.start ?? 0;
+      let blobEnd = first + 1;
+      while (blobEnd < count - 1 && (cuts[blobEnd]?.cost ?? 0) > 0) blobEnd++;
+      if (blobEnd < count) offer(done * count + blobEnd, state, UNREAD_COST, 0);
+      if (!guess) continue;
+      offer(state + count, state, INVENTED_COST, 0);
+      if (Math.abs(start - guess.x) > (MAX_DRIFT + 0.5) * em) continue;
+      let gaps = 0;
+      for (let last = first + 1; last < count; last++) {
+        const cut = cuts[last];
+        if (!cut || (last > first + 1 && cut.end - start > 1.7 * em)) break;
+        const width = (cut.end - start) / em;
+        const slack = isWide(guess.text) ? 2 * PLACE_SLACK : PLACE_SLACK;
+        const drift = Math.max(0, Math.abs((start + cut.end) / 2 - guess.x) / em - slack);
+        const misfit = drift + gaps + WIDTH_COST * Math.max(0, narrowest - width, width - widest);
+        offer((done + 1) * count + last, state, misfit + cut.cost, misfit);
+        if (cut.start > cut.end || cut.cost === 0) gaps += hasParts(guess.text) ? 0 : GAP_COST;
+      }
+    }
+  }
+  const glyphs: Aligned[] = [];
+  for (let state = costs.length - 1; state > 0; state = cameFrom[state] ?? 0) {
+    const previous = cameFrom[state] ?? 0;
+    if (previous % count === state % count) continue;
+    const done = Math.floor(previous / count);
+    const guess = Math.floor(state / count) > done ? guesses[done] : undefined;
+    glyphs.push({
+      text: guess?.text ?? '',
+      from: cuts[previous % count]?.start ?? 0,
+      to: cuts[state % count]?.end ?? 0,
+      confidence: guess?.confidence ?? 0,
+      misfit: misfits[state] ?? 0,
+    });
+  }
+  return glyphs.reverse();
+}

@@ -1,0 +1,61 @@
+import { type Glyph, isIdeograph, isLetterOrDigit } from './letters.ts';
+import type { TextLine } from './line.ts';
+import { findSpaces, measureEm } from './spacing.ts';
+import { rowsOf, type Strip } from './strip.ts';
+
+/** Clean screen text reads at over 0.95; the model gives scraps of icons and photos 0.2 to 0.8. */
+const MIN_CONFIDENCE = 0.75;
+/** A character or two on their own, or text on a photo or at an edge, must be beyond doubt. */
+const MIN_DOUBTFUL_CONFIDENCE = 0.92;
+
+/** Puts glyphs together as a line, with its box in the strip's own pixels, unless they are not text. */
+export function compose(strip: Strip, all: readonly Glyph[]): TextLine | undefined {
+  const read = all.filter(({ text }) => text !== '');
+  const em = measureEm(strip, read);
+  const glyphs = dropStrays(read, em);
+  const [first] = glyphs;
+  const last = glyphs.at(-1);
+  if (!first || !last) return undefined;
+  const confidence = glyphs.reduce((sum, glyph) => sum + glyph.confidence, 0) / glyphs.length;
+  const doubtful = glyphs.length < 3 || strip.rough || strip.cutAbove || strip.cutBelow;
+  if (confidence < (doubtful ? MIN_DOUBTFUL_CONFIDENCE : MIN_CONFIDENCE)) return undefined;
+  if (!glyphs.some(({ text }) => isLetterOrDigit(text))) return undefined;
+  if (glyphs.length === 1 && (strip.rough || isIconLike(first.text))) return undefined;
+  if (doubtful && all.length - read.length > glyphs.length / 2) return undefined;
+
+  const spaces = findSpaces(strip, glyphs, em);
+  const characters: string[] = [];
+  const offsets: number[] = [];
+  glyphs.forEach(({ text, from, to }, at) => {
+    if (spaces[at]) {
+      characters.push(' ');
+      offsets.push((glyphs[at - 1]?.to ?? from) - first.from);
+    }
+    const parts = [...text];
+    parts.forEach((part, index) => {
+      characters.push(part);
+      offsets.push(from - first.from + Math.floor(((to - from) * index) / parts.length));
+    });
+  });
+  const { top, bottom } = rowsOf(strip, first.from, last.to);
+  const box = { x: first.from, y: top, width: last.to - first.from, height: bottom - top };
+  return { text: characters.join(''), box, confidence, offsets };
+}
+
+/** Characters that a close button, a radio button, a magnifier, a menu or a check box is taken for. */
+function isIconLike(text: string): boolean {
+  return 'xXoOQcCDvVlIi口□三目日回十一二凸×'.includes(text) || (text > '~' && !isIdeograph(text));
+}
+
+/** Drops lone glyphs that the model was unsure of: icons beside a label, mostly. */
+function dropStrays(glyphs: readonly Glyph[], em: number): Glyph[] {
+  return glyphs.filter((glyph, at) => {
+    const before = glyphs[at - 1];
+    const after = glyphs[at + 1];
+    const alone = (!before || glyph.from - before.to > em / 3) && (!after || after.from - glyph.to > em / 3);
+    if (!alone) return true;
+    if (glyph.text > '~' && isIconLike(glyph.text) && !isIdeograph(before?.text ?? after?.text ?? ''))
+      return !isLetterOrDigit(glyph.text) && glyph.confidence > MIN_DOUBTFUL_CONFIDENCE;
+    return glyph.confidence >= (glyph.text > '~' ? MIN_DOUBTFUL_CONFIDENCE : 0.5);
+  });
+}

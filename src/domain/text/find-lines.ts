@@ -1,0 +1,154 @@
+import type { Rect } from '../pixels/rect.ts';
+import { type Box, findMarks, include, MAX_LINE_HEIGHT } from './marks.ts';
+import type { View } from './view.ts';
+
+/** The lower-case letters of the smallest legible fonts are 5 px high. */
+const MIN_LINE_HEIGHT = 5;
+/** Narrower than any character but a bar, which alone is a caret or a border. */
+const MIN_LINE_WIDTH = 4;
+/** In heights. Wider than the gap between letters, narrower than the padding of a button. */
+const LETTER_REACH = 0.5;
+/** In heights. A monospaced space between two narrow characters is about 1.3 heights of lower-case text. */
+const WORD_REACH = 1.5;
+/** An `x` is 0.56 to 0.6 of the height of a line with ascenders and descenders. */
+const ALIKE_HEIGHT = 0.55;
+/** Letters of one line share at least the x-height, which is over 0.6 of a `p` or a `b`. */
+const ALIKE_OVERLAP = 0.6;
+/** In heights: how far a dot, an accent or an underscore may lie above or below its letters. */
+const SPECK_REACH = 0.4;
+/** Text this much smaller than its neighbour is a line of its own, beside a picture or a heading. */
+const SMALLEST_COMPANION = 0.42;
+/** In heights: the stem of a bold letter. */
+const STEM_WIDTH = 0.25;
+/** For each column. The sparsest real lines, such as `- - -  1`, have 0.4. */
+const MIN_CROSSINGS = 0.25;
+/** Chains of specks are absorbed from both ends in two sweeps; later ones only settle rare leftovers. */
+const MAX_SWEEPS = 6;
+
+/** Boxes that may each hold one line of text. Icons and scraps of photos are among them. */
+export function findLines(view: View): Rect[] {
+  const rows = view.area.y + view.area.height;
+  let boxes = sweep(findMarks(view), rows, letterFit);
+  boxes = sweep(boxes, rows, wordFit);
+  for (let turn = 0; turn < MAX_SWEEPS; turn += 2) {
+    const before = boxes.length;
+    boxes = mirror(sweep(mirror(sweep(boxes, rows, lineFit)), rows, lineFit));
+    if (boxes.length === before) break;
+  }
+  return boxes
+    .filter(isDense)
+    .map(({ left, top, right, bottom }) => ({ x: left, y: top, width: right - left, height: bottom - top }))
+    .filter(({ width, height }) => width >= MIN_LINE_WIDTH && height >= MIN_LINE_HEIGHT)
+    .filter(({ width, height }) => height <= MAX_LINE_HEIGHT && width * 4 > height);
+}
+
+/** How well two boxes go together; 0 if they do not. */
+type Fit = (a: Box, b: Box) => number;
+
+/** Goes from left to right, and adds each box to the best of those last seen in its rows. */
+function sweep(boxes: Box[], rows: number, fit: Fit): Box[] {
+  const latest = new Array<Box | undefined>(rows).fill(undefined);
+  const kept: Box[] = [];
+  for (const box of byLeft(boxes)) {
+    const slack = fit === lineFit ? 3 + ((box.bottom - box.top) >> 1) : 0;
+    const end = Math.min(rows, box.bottom + slack);
+    let host = box;
+    let best = 0;
+    let tried: Box | undefined;
+    for (let y = Math.max(0, box.top - slack); y < end; y++) {
+      const other = latest[y];
+      if (other === undefined || other === tried) continue;
+      tried = other;
+      const score = fit(other, box);
+      if (score > best) {
+        best = score;
+        host = other;
+      }
+    }
+    if (host === box) kept.push(box);
+    else include(host, box);
+    for (let y = host.top; y < host.bottom; y++) latest[y] = host;
+  }
+  return kept;
+}
+
+/** A counting sort: a screen has ten thousand marks, and noise a hundred thousand. */
+function byLeft(boxes: Box[]): Box[] {
+  let min = 0;
+  let max = 0;
+  for (const { left } of boxes) {
+    if (left < min) min = left;
+    if (left > max) max = left;
+  }
+  const starts = new Int32Array(max - min + 2);
+  for (const { left } of boxes) starts[left - min + 1] = (starts[left - min + 1] ?? 0) + 1;
+  for (let at = 1; at < starts.length; at++) starts[at] = (starts[at] ?? 0) + (starts[at - 1] ?? 0);
+  const sorted = boxes.slice();
+  for (const box of boxes) {
+    const at = starts[box.left - min] ?? 0;
+    sorted[at] = box;
+    starts[box.left - min] = at + 1;
+  }
+  return sorted;
+}
+
+function mirror(boxes: Box[]): Box[] {
+  for (const box of boxes) {
+    const { left } = box;
+    box.left = 0 - box.right;
+    box.right = 0 - left;
+  }
+  return boxes;
+}
+
+function alikeFit(a: Box, b: Box, reach: number): number {
+  const tall = Math.max(a.bottom - a.top, b.bottom - b.top);
+  const short = Math.min(a.bottom - a.top, b.bottom - b.top);
+  const overlap = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+  if (short < ALIKE_HEIGHT * tall || overlap < ALIKE_OVERLAP * short) return 0;
+  const gap = b.left - a.right;
+  if (gap > reach * tall) return 0;
+  // Borders line up as well as letters do. A rule counts only as the side of a stem, or next to text.
+  const hasRule = a.crossings === 0 || b.crossings === 0;
+  if (hasRule && gap > (isDense(a) || isDense(b) ? LETTER_REACH : STEM_WIDTH) * tall) return 0;
+  return 2 + overlap / tall;
+}
+
+function isDense({ left, right, crossings }: Box): boolean {
+  return crossings >= MIN_CROSSINGS * (right - left);
+}
+
+function letterFit(a: Box, b: Box): number {
+  return alikeFit(a, b, LETTER_REACH);
+}
+
+function wordFit(a: Box, b: Box): number {
+  return alikeFit(a, b, WORD_REACH);
+}
+
+/** Also takes in dots, dashes, and the parts of Chinese characters. */
+function lineFit(a: Box, b: Box): number {
+  const alike = alikeFit(a, b, WORD_REACH);
+  if (alike > 0) return alike;
+  const big = a.bottom - a.top >= b.bottom - b.top ? a : b;
+  const small = big === a ? b : a;
+  const height = big.bottom - big.top;
+  const smallHeight = small.bottom - small.top;
+  const gap = b.left - a.right;
+  if (gap > WORD_REACH * height || smallHeight >= ALIKE_HEIGHT * height) return 0;
+  if (!isDense(big)) return 0;
+  const outside = Math.max(big.top - small.top, small.bottom - big.bottom, 0);
+  if (outside > SPECK_REACH * height + 0.5) return 0;
+  const smallWidth = small.right - small.left;
+  if (smallHeight >= MIN_LINE_HEIGHT) {
+    const isWord = smallWidth > 1.5 * smallHeight;
+    const hostIsText = big.right - big.left > 1.5 * height;
+    const isPart = gap < 0 && smallWidth < 2 * height && outside <= 1;
+    if (isWord && !isPart && (!hostIsText || smallHeight < SMALLEST_COMPANION * height)) return 0;
+    if (isWord && smallWidth > 3 * smallHeight && smallHeight < 0.3 * height) return 0;
+    if (outside > smallHeight * 0.7) return 0;
+  }
+  // The edge of a button or a caret is no home for anything that does not touch it.
+  if ((big.right - big.left) * 5 < height && gap > height / 4) return 0;
+  return 1 / (1 + outside) + (gap <= 0 ? 0.5 : 0);
+}

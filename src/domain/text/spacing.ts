@@ -1,0 +1,132 @@
+import { emOf } from './align.ts';
+import { type Glyph, isIdeograph, isWide, usualHeight } from './letters.ts';
+import { rowsOf, type Strip } from './strip.ts';
+
+/** In ems, beyond the letters' own margins. The narrowest space, that of Times, is 0.25. */
+const MIN_SPACE = 0.14;
+/** In ems. Typesetters put up to a quarter of an em between Chinese and Latin without any space. */
+const MIN_SPACE_BESIDE_WIDE = 0.2;
+/** Monospaced fonts advance by 0.5 to 0.62 em, and hinting moves the size that we measure by a tenth. */
+const MIN_PITCH = 0.5;
+const MAX_PITCH = 0.8;
+
+/** Ink is not quite centred in its cell: a bracket is off by a sixth of it. */
+const BEAT_SLACK = 0.2;
+
+export function median(values: number[]): number | undefined {
+  return values.sort((a, b) => a - b)[values.length >> 1];
+}
+
+/** The size of the font, from the heights of the letters that were read. */
+export function measureEm(strip: Strip, glyphs: readonly Glyph[]): number {
+  const sizes: number[] = [];
+  for (const { text, from, to } of glyphs) {
+    const usual = text.length === 1 ? usualHeight(text) : 0;
+    if (usual === 0) continue;
+    const { top, bottom } = rowsOf(strip, from, to);
+    sizes.push((bottom - top) / usual);
+    if (sizes.length > 24) break;
+  }
+  return median(sizes) ?? emOf(strip);
+}
+
+/** The usual margins of characters in proportional fonts, in ems, where they are not about 0.04. */
+const LEFT_MARGINS = margins({
+  j: -0.03,
+  'AJTVWXYfvwxyt/_': 0.01,
+  bhiklmnpru: 0.07,
+  'BDEFHIKLMNPRU[(': 0.08,
+  "1.,:;!|'": 0.1,
+});
+const RIGHT_MARGINS = margins({
+  f: -0.02,
+  'AKLTVWXYkrtvwxy/_': 0.01,
+  adghijlmnqu: 0.07,
+  'HIMNU])': 0.08,
+  "1.,:;!|'": 0.1,
+});
+
+function margins(groups: Record<string, number>): Float32Array {
+  const table = new Float32Array(128).fill(0.04);
+  for (const [characters, margin] of Object.entries(groups))
+    for (const character of characters) table[character.charCodeAt(0)] = margin;
+  return table;
+}
+
+/** Where ink begins, to a fraction of a pixel: small text has spaces of three pixels and gaps of two. */
+function edge({ peaks }: Strip, x: number, inward: number): number {
+  const full = Math.max(peaks[x] ?? 0, peaks[x + inward] ?? 0, peaks[x + 2 * inward] ?? 0, 1);
+  const outside = (peaks[x - inward] ?? 0) / full;
+  return 1 - (peaks[x] ?? 0) / full - (outside < 0.3 ? outside : 0);
+}
+
+/**
+ * For each glyph, whether a space comes before it. The model drops spaces often, so they are judged from
+ * the gaps alone: against the grid where the text is monospaced, and else against the letters' margins.
+ */
+export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): boolean[] {
+  const lefts = glyphs.map(({ from }) => from + edge(strip, from, 1));
+  const rights = glyphs.map(({ to }) => to - edge(strip, to - 1, -1));
+  const steps: number[] = [0];
+  const excesses: number[] = [0];
+  for (let at = 1; at < glyphs.length; at++) {
+    const before = glyphs[at - 1]?.text ?? '';
+    const text = glyphs[at]?.text ?? '';
+    const left = lefts[at] ?? 0;
+    const right = rights[at - 1] ?? 0;
+    const first = (right - (lefts[at - 1] ?? 0)) / Math.max(1, before.length);
+    const second = ((rights[at] ?? 0) - left) / Math.max(1, text.length);
+    steps.push(left - right + (first + second) / 2);
+    const margin =
+      (RIGHT_MARGINS[before.charCodeAt(before.length - 1)] ?? 0.06) +
+      (LEFT_MARGINS[text.charCodeAt(0)] ?? 0.06);
+    excesses.push((left - right) / em - margin);
+  }
+  const pitch = pitchOf(glyphs, steps, 1, glyphs.length, em);
+  const tracking = glyphs.length > 5 ? Math.max(0, Math.min(0.2, median(excesses.slice(1)) ?? 0)) : 0;
+  return glyphs.map(({ text }, at) => {
+    if (at === 0) return false;
+    const before = glyphs[at - 1]?.text ?? '';
+    const excess = excesses[at] ?? 0;
+    if (isWide(before) || isWide(text)) {
+      if (isWide(before) && isWide(text)) return false;
+      return (isIdeograph(before) || isIdeograph(text)) && excess > MIN_SPACE_BESIDE_WIDE;
+    }
+    const step = steps[at] ?? 0;
+    if (pitch) return step > 1.5 * pitch;
+    if (excess - tracking < MIN_SPACE) return false;
+    if (step > MAX_PITCH * em) return true;
+    if (/^[a-z]+$/i.test(before + text) && excess > 1.3 * MIN_SPACE) return true;
+    // Code set within prose: the gap is no space if it keeps the beat of its neighbours.
+    return !keepsBeat(steps, at, em);
+  });
+}
+
+/** The width of a cell, if glyphs `from` up to `to` stand on a grid. */
+function pitchOf(glyphs: readonly Glyph[], steps: number[], from: number, to: number, em: number): number {
+  const narrow: number[] = [];
+  for (let at = from; at < to; at++)
+    if (!isWide(glyphs[at]?.text ?? '') && !isWide(glyphs[at - 1]?.text ?? '')) narrow.push(steps[at] ?? 0);
+  const single = narrow.filter((step) => step < 0.95 * em);
+  const rough = median(single);
+  if (!rough || single.length < 2) return 0;
+  const near = single.filter((step) => Math.abs(step - rough) < 0.3 * rough);
+  const pitch = near.reduce((sum, step) => sum + step, 0) / near.length;
+  if (pitch < MIN_PITCH * em * 0.9 || pitch > MAX_PITCH * em) return 0;
+  let error = 0;
+  for (const step of narrow) {
+    const cells = step / pitch;
+    error += cells > 3.5 ? 0.08 : Math.abs(cells - Math.max(1, Math.round(cells)));
+  }
+  return error / narrow.length < 0.1 ? pitch : 0;
+}
+
+function keepsBeat(steps: number[], at: number, em: number): boolean {
+  const step = steps[at] ?? 0;
+  const inBeat = (other: number): boolean => Math.abs((steps[other] ?? 0) - step) <= BEAT_SLACK * step;
+  const endsWord = (other: number): boolean => other < 1 || (steps[other] ?? 2 * step) > 1.4 * step;
+  if (step < MIN_PITCH * em) return false;
+  if (inBeat(at - 1) && inBeat(at + 1)) return true;
+  if (endsWord(at + 1)) return inBeat(at - 1) && inBeat(at - 2);
+  return endsWord(at - 1) && inBeat(at + 1) && inBeat(at + 2);
+}
