@@ -14,13 +14,16 @@ const CHINESE_SANS = { text: 'Noto Sans CJK SC', mono: 'Noto Sans Mono CJK SC', 
 const CHINESE_SERIF = { ...CHINESE_SANS, text: 'Noto Serif CJK SC' };
 const EDITOR = { text: 'Nimbus Sans', mono: 'Noto Sans Mono CJK SC' };
 
+/** What a machine may have no font for, such as the manual's list of its translations. */
+const OTHER_SCRIPTS = /[^\p{Script=Latin}\p{Script=Han}\p{Script=Common}]|\p{Extended_Pictographic}/u;
+
 const withText = (blocks) => blocks.filter((block) => block.text);
 
 function tabsWith(video) {
   const english = withText(parseMarkdown(readLatin(join(PACKAGES, 'x11/docs/README.md'))));
   const prose = english.filter((block) => block.kind !== 'code');
   const chineseManual = readFileSync(join(PACKAGES, '@biomejs/biome/README.zh-CN.md'), 'utf8');
-  const chinese = withText(parseMarkdown(chineseManual.replace(/\p{Extended_Pictographic}/gu, '')));
+  const chinese = withText(parseMarkdown(chineseManual)).filter(({ text }) => !OTHER_SCRIPTS.test(text));
   const lines = readLatin(join(PACKAGES, 'commander/lib/help.js')).split('\n');
   const files = ['help.js', 'argument.js', 'command.js', 'error.js', 'option.js'];
   const essay = ESSAY.map((text) => ({ kind: 'paragraph', text }));
@@ -38,7 +41,7 @@ function tabsWith(video) {
 /** 30 steps. The last leaves the video, so that nothing is recorded while the results are gathered. */
 const STEPS = [
   ...switchTo('essay'),
-  ...scroll(2, 3),
+  ...scroll(1, 2),
   ...switchTo('lecture'),
   ...scroll(3, 5, 'Next', 2),
   ...switchTo('terminal'),
@@ -51,9 +54,9 @@ const STEPS = [
   ...switchTo('lecture'),
   ...scroll(4),
   ...switchTo('manual'),
-  ...scroll(3, 4),
+  ...scroll(2, 3),
   ...switchTo('essay'),
-  ...scroll(-4),
+  ...scroll(-2),
 ];
 
 /** Scene two, which nobody tunes on: 4K at double scale, other fonts, Chinese, and a video beside text. */

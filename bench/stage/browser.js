@@ -11,7 +11,6 @@ const QUIET_FLAGS = [
   '--disable-sync',
   '--no-first-run',
   '--password-store=basic',
-  '--disable-features=Translate',
   // Hides the bar that warns of unusual flags.
   '--test-type',
   // Only pixels may count.
@@ -20,8 +19,12 @@ const QUIET_FLAGS = [
   '--disable-gpu',
 ];
 
-/** With the window manager's frame, Chromium's own X window holds no shadow or border. */
-const PREFERENCES = { browser: { custom_chrome_frame: false } };
+const PREFERENCES = {
+  // With the window manager's frame, Chromium's own X window holds no shadow or border.
+  browser: { custom_chrome_frame: false },
+  // An offer to translate would pop up over the Chinese pages.
+  translate: { enabled: false },
+};
 
 /** A Chromium window. Input reaches it through X; the debugging port serves to load pages and read the truth. */
 export class BrowserWindow {
