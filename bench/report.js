@@ -1,6 +1,8 @@
 const [KB, MB] = [1e3, 1e6];
 /** "Flat" is this much growth at most, from the soak's second tenth, when caches are warm, to its last. */
 const FLAT = 1.1;
+/** Of the entries in the data folder. `--json` has them all. */
+const LARGEST_LISTED = 3;
 
 const times = (value) => `${value.toFixed(1)}x`;
 const percent = (value) => `${(value * 100).toFixed(2)}%`;
@@ -38,7 +40,9 @@ function textRow(measure, ours, baseline) {
 
 function costRows({ ours, baseline: { jpeg, tesseract } = {}, seconds: length }) {
   const baselineCpu = tesseract && tesseract.cpuSeconds + jpeg.cpuSeconds;
-  const entries = Object.entries(ours.bytesByEntry).filter(([, bytes]) => bytes >= 10 * KB);
+  const entries = Object.entries(ours.bytesByEntry)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, LARGEST_LISTED);
   return [
     ...row('CPU, less than the baseline', baselineCpu / ours.cpuSeconds, times, {
       must: atLeast(4),

@@ -92,12 +92,12 @@ export class Library {
     return take(this.#source, (taken) => taken.length >= lines);
   }
 
-  /** Sentences that a US keyboard can type. */
+  /** Sentences of seven words or more that a US keyboard can type. */
   sentences(count) {
     const sentences = [];
     while (sentences.length < count) {
       const text = this.essay(1)[0].text.replace(/[`*[\]]/g, '');
-      sentences.push(...text.split(/(?<=[.?!]) /).filter((it) => /^[A-Z][ -~]{40,200}$/.test(it)));
+      sentences.push(...text.split(/(?<=[.?!]) /).filter((it) => /^[A-Z][!-~]*( [!-~]+){6,30}$/.test(it)));
     }
     return sentences.slice(0, count);
   }
