@@ -1,0 +1,43 @@
+/**
+ * Estimates what fetching a frame will cost, so that a chain ends before its last frame gets slow.
+ * The weights are microseconds of decoding, fitted to bench/codec.js. Only their ratios matter.
+ */
+import { area, type Size } from '../pixels/rect.ts';
+import { COLUMNS, countOf, type Dictionary, INSTRUCTIONS, PIXELS } from './dictionary.ts';
+import type { Operation } from './format.ts';
+
+const PER_FRAME_PIXEL = 0.002;
+const PER_RECORD = 5;
+const PER_OPERATION = 3;
+const PER_INSTRUCTION = 0.008;
+const PER_COLUMN = 0.01;
+const PER_INK_PIXEL = 0.014;
+const PER_PHOTO_PIXEL = 0.016;
+const PER_VIDEO_PIXEL = 0.01;
+
+/** Painting the wanted frame, which happens once however long the chain is. */
+export function paintingCost(size: Size): number {
+  return area(size) * PER_FRAME_PIXEL;
+}
+
+/** The decoder rebuilds the whole dictionary. */
+export function dictionaryCost(dictionary: Dictionary): number {
+  return (
+    countOf(dictionary, INSTRUCTIONS) * PER_INSTRUCTION +
+    countOf(dictionary, COLUMNS) * PER_COLUMN +
+    countOf(dictionary, PIXELS) * PER_INK_PIXEL
+  );
+}
+
+/** As if some of every photo stayed in view for the rest of the chain. */
+export function recordCost(operations: readonly Operation[]): number {
+  return operations.reduce(
+    (sum, { kind, rect }) => sum + PER_OPERATION + (kind === 'photo' ? area(rect) * PER_PHOTO_PIXEL : 0),
+    PER_RECORD,
+  );
+}
+
+/** Only the newest picture of a video is decoded. */
+export function videoCost(size: Size): number {
+  return area(size) * PER_VIDEO_PIXEL;
+}
