@@ -46,11 +46,11 @@ export function findLines(view: View): Rect[] {
 type Fit = (a: Box, b: Box) => number;
 
 /** Goes from left to right, and adds each box to the best of those last seen in its rows. */
-function sweep(boxes: Box[], rows: number, fit: Fit): Box[] {
+function sweep(boxes: Box[], rows: number, rate: Fit): Box[] {
   const latest = new Array<Box | undefined>(rows).fill(undefined);
   const kept: Box[] = [];
   for (const box of byLeft(boxes)) {
-    const slack = fit === lineFit ? 3 + ((box.bottom - box.top) >> 1) : 0;
+    const slack = rate === lineFit ? 3 + ((box.bottom - box.top) >> 1) : 0;
     const end = Math.min(rows, box.bottom + slack);
     let host = box;
     let best = 0;
@@ -59,7 +59,7 @@ function sweep(boxes: Box[], rows: number, fit: Fit): Box[] {
       const other = latest[y];
       if (other === undefined || other === tried) continue;
       tried = other;
-      const score = fit(other, box);
+      const score = rate(other, box);
       if (score > best) {
         best = score;
         host = other;

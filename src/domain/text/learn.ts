@@ -1,0 +1,56 @@
+import type { Aligned } from './align.ts';
+import type { Alphabet } from './alphabet.ts';
+import { type Glyph, isLetterOrDigit } from './letters.ts';
+import { rowsOf, type Strip } from './strip.ts';
+import { Template } from './template.ts';
+import type { Tiler } from './tiling.ts';
+
+/** On clean text the model gives right characters over 0.98 nineteen times in twenty, and wrong ones seldom. */
+const SURE = 0.97;
+const LIKELY = 0.8;
+const PLAUSIBLE = 0.5;
+/** In ems of drift. More means that the model skipped or added something nearby. */
+const MAX_MISFIT = 0.25;
+/** In pixels of full ink. A firmer tie leaves it open on which side of the cut some ink belongs. */
+const CLEAN_TIE = 1.05;
+/** Headings larger than this are few, and their templates would crowd out the rest. */
+const MAX_TEMPLATE_PIXELS = 80 * 80;
+
+/**
+ * Gives the model's reading of a clipping as votes to the shapes in it, and adds the shapes that are new.
+ * Returns the reading, corrected where earlier votes outweigh it.
+ */
+export function learn(alphabet: Alphabet, tiler: Tiler, strip: Strip, read: readonly Aligned[]): Glyph[] {
+  const reading = alphabet.tick();
+  return read.map((glyph, at) => {
+    const { text, from, to, confidence } = glyph;
+    let template = tiler.matchAt(glyph)?.template;
+    const weight = weigh(tiler, strip, glyph, [read[at - 1], read[at + 1]]);
+    if (weight > 0 && !template && (to - from) * strip.height <= MAX_TEMPLATE_PIXELS) {
+      const setting = tiler.setting ?? { face: alphabet.newFace(), baseline: strip.baseline };
+      template = new Template(strip, glyph, tiler.moments, setting);
+      alphabet.add(template);
+      tiler.witness(setting, text);
+    }
+    if (weight > 0) template?.verdict.vote(reading, text, weight, confidence);
+    const verdict = template?.verdict;
+    return verdict?.firm && !verdict.disputed
+      ? { text: verdict.text, from, to, confidence: verdict.confidence }
+      : { text, from, to, confidence };
+  });
+}
+
+function weigh(tiler: Tiler, strip: Strip, glyph: Aligned, sides: readonly (Aligned | undefined)[]): number {
+  const { text, from, to, confidence, misfit } = glyph;
+  if (text === '' || strip.rough || confidence < PLAUSIBLE || misfit > MAX_MISFIT) return 0;
+  const { top, bottom } = rowsOf(strip, from, to);
+  if ((strip.cutAbove && top <= 1) || (strip.cutBelow && bottom >= strip.height - 1)) return 0;
+  let weight = confidence >= SURE ? 1 : confidence >= LIKELY ? 0.5 : 0.25;
+  for (const [side, neighbour] of sides.entries()) {
+    const tie = tiler.tieAt(side === 0 ? from : to);
+    const shaky = neighbour && (neighbour.confidence < LIKELY || neighbour.misfit > MAX_MISFIT);
+    if (shaky && tie > 0.3) return 0;
+    if (tie > CLEAN_TIE || (shaky && isLetterOrDigit(text))) weight = Math.min(weight, 0.5);
+  }
+  return weight;
+}

@@ -1,0 +1,108 @@
+import { contains, intersect, type Rect, type Size, sameRect, sameSize, shift } from '../pixels/rect.ts';
+import { withMargin } from './background.ts';
+import { Cache } from './cache.ts';
+import { compose } from './compose.ts';
+import { findLines } from './find-lines.ts';
+import { fingerprintPixels } from './fingerprint.ts';
+import type { ReadRequest, TextLine } from './line.ts';
+import { inReadingOrder } from './reading-order.ts';
+import type { Recogniser } from './recogniser.ts';
+import { Speller } from './speller.ts';
+import { cutStrip } from './strip.ts';
+import { type View, viewsOf } from './view.ts';
+
+/** About 8,000 lines, 15,000 glyph shapes and 8,000 clippings: a working day's documents and fonts. */
+export const CACHE_BYTES = 24 * 2 ** 20;
+/** More than anyone's monitors and one capture session. */
+export const MAX_SURFACES = 8;
+
+/** What one view held when it was last read. */
+interface Seen {
+  readonly area: Rect;
+  readonly holes: readonly Rect[];
+  readonly lines: readonly TextLine[];
+}
+
+interface Surface extends Size {
+  readonly views: readonly Seen[];
+}
+
+/** Reads whole pictures, and remembers panes and lines so that it reads only what is new in them. */
+export class PageReader {
+  readonly #speller: Speller;
+  /** Lines by their pixels, with boxes counted from the corner of the margin; null where there is no text. */
+  readonly #lines: Cache<TextLine | null>;
+  readonly #surfaces = new Map<string, Surface>();
+  readonly #counts = { reads: 0, lines: 0, paneHits: 0, lineHits: 0, lineMisses: 0 };
+
+  constructor(recogniser: Recogniser, cacheBytes = CACHE_BYTES) {
+    this.#speller = new Speller(recogniser, cacheBytes / 2, cacheBytes / 6);
+    this.#lines = new Cache(cacheBytes / 3, (line) => (line ? 280 + 10 * line.offsets.length : 60));
+  }
+
+  counters(): Record<string, number> {
+    return {
+      ...this.#counts,
+      ...this.#speller.counts,
+      templates: this.#speller.templates,
+      surfaces: this.#surfaces.size,
+      cacheBytes: this.#lines.bytes + this.#speller.bytes,
+    };
+  }
+
+  async read({ bitmap, panes = [], surface }: ReadRequest): Promise<TextLine[]> {
+    const remembered = surface && this.#surfaces.get(surface.name);
+    // Forgotten until this read succeeds, as the next request will not repeat these changes.
+    if (surface) this.#surfaces.delete(surface.name);
+    const before = remembered && sameSize(remembered, bitmap) ? remembered.views : [];
+    const views: Seen[] = [];
+    for (const view of viewsOf(bitmap, panes)) {
+      const same = before.find((seen) => isSameView(seen, view));
+      if (same && !surface?.changed.some((rect) => shows(view, rect))) {
+        this.#counts.paneHits++;
+        views.push(same);
+      } else views.push({ area: view.area, holes: view.holes, lines: await this.#readView(view) });
+    }
+    if (surface) this.#remember(surface.name, { width: bitmap.width, height: bitmap.height, views });
+    const lines = views.flatMap((seen) => seen.lines);
+    this.#counts.reads++;
+    this.#counts.lines += lines.length;
+    return lines;
+  }
+
+  async #readView(view: View): Promise<TextLine[]> {
+    const lines: TextLine[] = [];
+    for (const box of findLines(view)) {
+      const frame = withMargin(box);
+      const key = fingerprintPixels(view, box, frame);
+      let line = this.#lines.get(key);
+      if (line === undefined) {
+        this.#counts.lineMisses++;
+        const strip = cutStrip(view, box);
+        line = (strip && !strip.rough && compose(strip, await this.#speller.spell(strip))) || null;
+        this.#lines.set(key, line);
+      } else this.#counts.lineHits++;
+      if (line) lines.push({ ...line, box: shift(line.box, frame.x, frame.y) });
+    }
+    return inReadingOrder(lines);
+  }
+
+  #remember(name: string, surface: Surface): void {
+    this.#surfaces.set(name, surface);
+    const [oldest] = this.#surfaces.keys();
+    if (this.#surfaces.size > MAX_SURFACES && oldest !== undefined) this.#surfaces.delete(oldest);
+  }
+}
+
+function isSameView(seen: Seen, { area, holes }: View): boolean {
+  return (
+    sameRect(seen.area, area) &&
+    seen.holes.length === holes.length &&
+    seen.holes.every((hole, at) => sameRect(hole, holes[at] ?? area))
+  );
+}
+
+function shows({ area, holes }: View, rect: Rect): boolean {
+  const inside = intersect(area, rect);
+  return inside !== undefined && !holes.some((hole) => contains(hole, inside));
+}

@@ -1,0 +1,80 @@
+import type { Aligned } from './align.ts';
+import { type Glyph, isIdeograph } from './letters.ts';
+import { measureEm } from './spacing.ts';
+import { rowsOf, type Span, type Strip, splitAtGaps } from './strip.ts';
+
+/** Letters whose capitals differ from them only in size. */
+const CASE_TWINS = 'cosuvwxzCOSUVWXZ';
+/** In ems: halfway between the x-height and the height of capitals. */
+const CAPITAL_HEIGHT = 0.64;
+const SMALL_MARKS = ".,:;'`-_·，：；‘’";
+
+/**
+ * Corrects the model where geometry knows better. It was trained on photos of Chinese, so it is careless
+ * about the case of round letters, about `0` and `O`, and about small punctuation, which it often skips.
+ */
+export function proofread(strip: Strip, read: readonly Aligned[], neighbours: readonly Glyph[]): Aligned[] {
+  const around = [...read, ...neighbours];
+  const chinese = around.some(({ text }) => isIdeograph(text));
+  return read.flatMap((glyph, at) => {
+    const near = (other: Glyph): number => Math.abs(other.from - glyph.from);
+    const em = (): number => measureEm(strip, around.sort((a, b) => near(a) - near(b)).slice(0, 8));
+    let { text } = glyph;
+    if (!chinese && text >= '！' && text <= '～') text = text.normalize('NFKC');
+    if (text === '0' || text === 'O' || text === 'o') {
+      const parts = splitAtGaps(strip, glyph, 1);
+      if (parts.length === 2 && glyph.to - glyph.from > 0.3 * em())
+        return parts.map((part, side) => ({ ...part, text: side ? ')' : '(', confidence: 0.9, misfit: 0 }));
+      text = roundCharacter(strip, glyph, read[at - 1]?.text ?? '', read[at + 1]?.text ?? '');
+    }
+    if (
+      text !== '' &&
+      CASE_TWINS.includes(text) &&
+      around.some((other) => /[abd-hkmnprABD-HLMNRT]/.test(other.text))
+    ) {
+      const { top, bottom } = rowsOf(strip, glyph.from, glyph.to);
+      const height = (bottom - top) / em();
+      if (Math.abs(height - CAPITAL_HEIGHT) > 0.04)
+        text = height > CAPITAL_HEIGHT ? text.toUpperCase() : text.toLowerCase();
+    }
+    if (!chinese && SMALL_MARKS.includes(text)) {
+      const mark = smallMark(strip, glyph, em());
+      if (mark && (text === '' || glyph.confidence < 0.9 || mark === text))
+        return { ...glyph, text: mark, confidence: mark === text ? 0.99 : 0.9, misfit: 0 };
+    }
+    return { ...glyph, text };
+  });
+}
+
+function roundCharacter(strip: Strip, glyph: Glyph, before: string, after: string): string {
+  const { top, bottom } = rowsOf(strip, glyph.from, glyph.to);
+  const middle = (glyph.from + glyph.to) >> 1;
+  const peak = Math.max(...strip.peaks.subarray(glyph.from, glyph.to));
+  const centre = middle * strip.height + ((top + bottom) >> 1);
+  // Programmers' fonts put a dot or a slash in their zero.
+  const marked = Math.max(strip.ink[centre] ?? 0, strip.ink[centre - 1] ?? 0) > peak / 2;
+  if (marked) return glyph.to - glyph.from >= 6 && bottom - top >= 8 ? '0' : glyph.text;
+  if (glyph.text !== '0') return glyph.text;
+  const inWord = /[a-z]/i.test(before) && /[a-z]/i.test(after);
+  return inWord || glyph.to - glyph.from >= 0.95 * (bottom - top) ? 'O' : '0';
+}
+
+/** Tells small punctuation by its size and by where it stands against the baseline. */
+function smallMark(strip: Strip, { from, to }: Span, em: number): string | undefined {
+  const { top, bottom } = rowsOf(strip, from, to);
+  const width = (to - from) / em;
+  const height = (bottom - top) / em;
+  const rise = (strip.baseline - top) / em;
+  const sink = (bottom - strip.baseline) / em;
+  if (width >= 0.2 && width <= 0.75 && height <= 0.17 && width > 1.7 * height) {
+    if (rise <= 0.05) return '_';
+    return rise > 0.2 && rise < 0.5 ? '-' : undefined;
+  }
+  if (width > 0.3) return undefined;
+  if (rise <= 0.25 && sink >= 0) return sink > 0.06 ? ',' : '.';
+  if (sink < -0.35 && rise > 0.6) return to - from >= bottom - top ? '`' : "'";
+  if (rise < 0.4 || rise > 0.62 || sink < 0) return undefined;
+  const waist = strip.baseline - Math.round(0.55 * rise * em);
+  for (let x = from; x < to; x++) if ((strip.ink[x * strip.height + waist] ?? 0) > 0) return undefined;
+  return sink > 0.06 ? ';' : ':';
+}
