@@ -3,7 +3,8 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { InferenceSession, TensorConstructor } from 'onnxruntime-node';
-import { type Likelihoods, type Recogniser, SHEET_HEIGHT, type Sheet } from '../../domain/text/recogniser.ts';
+import { type Recogniser, SHEET_HEIGHT, type Sheet, type Step } from '../../domain/text/recogniser.ts';
+import { streamline } from './streamline.ts';
 
 interface Loaded {
   readonly session: InferenceSession;
@@ -21,7 +22,7 @@ export class OnnxRecogniser implements Recogniser {
     this.#folder = folder;
   }
 
-  async recognise({ values, width }: Sheet): Promise<Likelihoods> {
+  async recognise({ values, width }: Sheet): Promise<Step[]> {
     // A run blocks the thread, so whatever else waits gets its turn first.
     await nextTurn();
     this.#loading ??= load(this.#folder).catch((cause: unknown) => {
@@ -34,12 +35,12 @@ export class OnnxRecogniser implements Recogniser {
       );
     });
     const { session, Tensor, symbols } = await this.#loading;
-    const channels = new Float32Array(3 * values.length);
-    for (let channel = 0; channel < 3; channel++) channels.set(values, channel * values.length);
-    const outputs = await session.run({ x: new Tensor('float32', channels, [1, 3, SHEET_HEIGHT, width]) });
-    const data = Object.values(outputs)[0]?.data;
-    if (!(data instanceof Float32Array)) throw new Error('The text recognition model gave no likelihoods.');
-    return { values: data, symbols };
+    const input = new Tensor('float32', values, [1, 1, SHEET_HEIGHT, width]);
+    const { best, likelihood } = await session.run({ sheet: input });
+    return Array.from({ length: best?.size ?? 0 }, (_, step) => ({
+      text: symbols[Number(best?.data[step])] ?? '',
+      likelihood: Number(likelihood?.data[step]),
+    }));
   }
 
   async release(): Promise<void> {
@@ -53,7 +54,8 @@ export class OnnxRecogniser implements Recogniser {
 async function load(folder = packagedFolder()): Promise<Loaded> {
   const { InferenceSession, Tensor } = await import('onnxruntime-node');
   const dictionary = await readFile(join(folder, 'ppocr_keys_v1.txt'), 'utf8');
-  const session = await InferenceSession.create(join(folder, 'ch_PP-OCRv4_rec_infer.onnx'), {
+  const model = streamline(await readFile(join(folder, 'ch_PP-OCRv4_rec_infer.onnx')));
+  const session = await InferenceSession.create(model, {
     intraOpNumThreads: 1,
     interOpNumThreads: 1,
     // Sheets differ in width, so a memory plan for each would only pile up.

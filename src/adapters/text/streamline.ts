@@ -1,30 +1,16 @@
+import { SHEET_HEIGHT } from '../../domain/text/recogniser.ts';
 import {
-  type Field,
-  floatField,
-  integerField,
-  parse,
-  sizedField,
-  sizedHeader,
-  valuesOf,
-} from './protobuf.ts';
-
-// Field numbers and enumerations of onnx.proto.
-const MODEL = { graph: 7 };
-const GRAPH = { node: 1, initializer: 5 };
-const NODE = { input: 1, output: 2, operator: 4, attribute: 5 };
-const ATTRIBUTE = { name: 1, float: 2, tensor: 5, type: 20, typeFloat: 1 };
-const TENSOR = { dimension: 1, type: 2, floats: 4, name: 8, raw: 9, typeFloat: 1 };
+  encodeNode,
+  encodePort,
+  encodeVector,
+  floatsOf,
+  type Node,
+  nodesOf,
+  withGraph,
+} from './onnx-graph.ts';
 
 /** How PP-OCRv4 writes a convolution, a scale and a shift, a hard swish, and another scale and shift. */
 const LAYER = ['Conv', 'Mul', 'Add', 'Add', 'Clip', 'Mul', 'Div', 'Mul', 'Add'];
-
-interface Node {
-  readonly operator: string;
-  readonly inputs: readonly string[];
-  readonly output: string;
-  readonly attributes: readonly Buffer[];
-  readonly encoded: Buffer;
-}
 
 /** `scale · x + shift` */
 interface Affine {
@@ -36,12 +22,10 @@ interface Affine {
  * Rewrites the recogniser's graph to compute the same function in about half the time. As exported, each
  * convolution is followed by eight passes over its output, which also force the runtime out of its blocked
  * memory layout and back. Scales and shifts fold into the weights, and the rest is written with operators
- * that keep the layout. Weights are changed in place, so `model` is spent. Other graphs pass unchanged.
+ * that keep the layout. Weights are changed in place, so `model` is spent.
  */
 export function streamline(model: Buffer): Buffer {
-  const modelFields = parse(model);
-  const graph = parse(valuesOf(modelFields, MODEL.graph)[0] ?? Buffer.alloc(0));
-  const all = graph.filter(({ number }) => number === GRAPH.node).map(parseNode);
+  const all = nodesOf(model);
   const constants = new Map(all.filter(isConstant).map((node) => [node.output, node]));
   const nodes = all.filter((node) => !isConstant(node));
   const floats = (name = ''): DataView => floatsOf(constants.get(name));
@@ -75,36 +59,12 @@ export function streamline(model: Buffer): Buffer {
     if (!carries) parts.push(...affine(swished, lastShift.output, channels, after));
   }
 
-  const others = (fields: Field[], except: number): Buffer[] =>
-    fields.filter(({ number }) => number !== except).map(({ encoded }) => encoded);
   const kept = [...constants.values()].filter(({ output }) => used.has(output)).map(({ encoded }) => encoded);
-  const content = [...kept, ...parts, ...others(graph, GRAPH.node)];
-  const size = content.reduce((sum, part) => sum + part.length, 0);
-  return Buffer.concat([...others(modelFields, MODEL.graph), sizedHeader(MODEL.graph, size), ...content]);
-}
-
-function parseNode({ value, encoded }: Field): Node {
-  const fields = parse(value);
-  return {
-    operator: String(valuesOf(fields, NODE.operator)[0]),
-    inputs: valuesOf(fields, NODE.input).map(String),
-    output: String(valuesOf(fields, NODE.output)[0]),
-    attributes: valuesOf(fields, NODE.attribute),
-    encoded,
-  };
+  return withGraph(model, [...kept, ...greyInput(), ...parts, ...bestOutputs(nodes.at(-1)?.output ?? '')]);
 }
 
 function isConstant({ operator }: Node): boolean {
   return operator === 'Constant';
-}
-
-function floatsOf(constant: Node | undefined): DataView {
-  const [tensor] =
-    constant?.attributes.flatMap((attribute) => valuesOf(parse(attribute), ATTRIBUTE.tensor)) ?? [];
-  const data =
-    tensor && parse(tensor).find(({ number }) => number === TENSOR.raw || number === TENSOR.floats);
-  if (!data) throw new Error('A layer of the model has no weights');
-  return new DataView(data.value.buffer, data.value.byteOffset, data.value.length);
 }
 
 /** Makes a convolution do `before` to its input and `after` to its output. */
@@ -126,11 +86,29 @@ function fold(weights: DataView, biases: DataView, before: Affine, after: Affine
   }
 }
 
+/** One channel for the model's three. It was exported for 48 rows, but its layers take fewer as well. */
+function greyInput(): Buffer[] {
+  return [
+    encodePort('input', 'sheet', 'float', [1, 1, SHEET_HEIGHT, 'width']),
+    encodeNode('Concat', ['sheet', 'sheet', 'sheet'], 'x', { axis: 1n }),
+  ];
+}
+
+/** The whole table of likelihoods is 26 KB a step, which would keep the garbage collector busy. */
+function bestOutputs(table: string): Buffer[] {
+  return [
+    encodeNode('ArgMax', [table], 'best', { axis: 2n, keepdims: 0n }),
+    encodeNode('ReduceMax', [table], 'likelihood', { axes: [2n], keepdims: 0n }),
+    encodePort('output', 'best', 'int64', [1, 'steps']),
+    encodePort('output', 'likelihood', 'float', [1, 'steps']),
+  ];
+}
+
 function hardSwish(input: string, output: string): Buffer[] {
   const gate = `${input}.gate`;
   return [
     encodeNode('HardSigmoid', [input], gate, { alpha: 1 / 6, beta: 0.5 }),
-    encodeNode('Mul', [input, gate], output, {}),
+    encodeNode('Mul', [input, gate], output),
   ];
 }
 
@@ -138,36 +116,8 @@ function hardSwish(input: string, output: string): Buffer[] {
 function affine(input: string, output: string, channels: number, { scale, shift }: Affine): Buffer[] {
   const operands = Object.entries({ scale, shift, mean: 0, variance: 1 });
   const tensors = operands.map(([role, value]) =>
-    sizedField(
-      GRAPH.initializer,
-      integerField(TENSOR.dimension, channels),
-      integerField(TENSOR.type, TENSOR.typeFloat),
-      sizedField(TENSOR.name, `${output}.${role}`),
-      sizedField(TENSOR.raw, Buffer.from(new Float32Array(channels).fill(value).buffer)),
-    ),
+    encodeVector(`${output}.${role}`, new Float32Array(channels).fill(value)),
   );
   const inputs = [input, ...operands.map(([role]) => `${output}.${role}`)];
   return [...tensors, encodeNode('BatchNormalization', inputs, output, { epsilon: 0 })];
-}
-
-function encodeNode(
-  operator: string,
-  inputs: readonly string[],
-  output: string,
-  attributes: Record<string, number>,
-): Buffer {
-  return sizedField(
-    GRAPH.node,
-    ...inputs.map((input) => sizedField(NODE.input, input)),
-    sizedField(NODE.output, output),
-    sizedField(NODE.operator, operator),
-    ...Object.entries(attributes).map(([name, value]) =>
-      sizedField(
-        NODE.attribute,
-        sizedField(ATTRIBUTE.name, name),
-        floatField(ATTRIBUTE.float, value),
-        integerField(ATTRIBUTE.type, ATTRIBUTE.typeFloat),
-      ),
-    ),
-  );
 }

@@ -63,15 +63,18 @@ export function separateForeground(view: View, box: Rect): Foreground {
     if ((ink[x * height] ?? 0) <= 2 * SAME_COLOUR) plain++;
     if ((ink[x * height + height - 1] ?? 0) <= 2 * SAME_COLOUR) plain++;
   }
-  const closed = (outer: number, inner: number): boolean =>
-    colours[outer * width + (width >> 1)] === HIDDEN || contrast(papers[outer] ?? 0, papers[inner] ?? 0) > 4;
+  const step = (from: number, to: number): number => contrast(papers[from] ?? 0, papers[to] ?? 0);
+  // A gradient steps as much inside the box as at its rim.
+  const closed = (outer: number, inward: number): boolean =>
+    colours[outer * width + (width >> 1)] === HIDDEN ||
+    step(outer, outer + inward) > 4 + 2 * step(outer + inward, outer + 2 * inward);
   return {
     ink,
     width,
     height,
     plainness: plain / (2 * width),
     closedAbove: closed(0, 1),
-    closedBelow: closed(height - 1, height - 2),
+    closedBelow: closed(height - 1, -1),
   };
 }
 

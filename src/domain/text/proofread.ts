@@ -1,12 +1,10 @@
 import type { Aligned } from './align.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
-import { measureEm } from './spacing.ts';
+import { measureEm, median } from './spacing.ts';
 import { rowsOf, type Span, type Strip, splitAtGaps } from './strip.ts';
 
 /** Letters whose capitals differ from them only in size. */
 const CASE_TWINS = 'cosuvwxzCOSUVWXZ';
-/** In ems: halfway between the x-height and the height of capitals. */
-const CAPITAL_HEIGHT = 0.64;
 const SMALL_MARKS = ".,:;'`-_·，：；‘’";
 
 /**
@@ -18,7 +16,8 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
   const chinese = around.some(({ text }) => isIdeograph(text));
   return read.flatMap((glyph, at) => {
     const near = (other: Glyph): number => Math.abs(other.from - glyph.from);
-    const em = (): number => measureEm(strip, around.sort((a, b) => near(a) - near(b)).slice(0, 8));
+    const nearest = (): Glyph[] => around.sort((a, b) => near(a) - near(b)).slice(0, 10);
+    const em = (): number => measureEm(strip, nearest());
     let { text } = glyph;
     if (!chinese && text >= '！' && text <= '～') text = text.normalize('NFKC');
     if (text === '0' || text === 'O' || text === 'o') {
@@ -27,16 +26,7 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
         return parts.map((part, side) => ({ ...part, text: side ? ')' : '(', confidence: 0.9, misfit: 0 }));
       text = roundCharacter(strip, glyph, read[at - 1]?.text ?? '', read[at + 1]?.text ?? '');
     }
-    if (
-      text !== '' &&
-      CASE_TWINS.includes(text) &&
-      around.some((other) => /[abd-hkmnprABD-HLMNRT]/.test(other.text))
-    ) {
-      const { top, bottom } = rowsOf(strip, glyph.from, glyph.to);
-      const height = (bottom - top) / em();
-      if (Math.abs(height - CAPITAL_HEIGHT) > 0.04)
-        text = height > CAPITAL_HEIGHT ? text.toUpperCase() : text.toLowerCase();
-    }
+    if (text !== '' && CASE_TWINS.includes(text)) text = inMeasuredCase(strip, { ...glyph, text }, nearest());
     if (!chinese && SMALL_MARKS.includes(text)) {
       const mark = smallMark(strip, glyph, em());
       if (mark && (text === '' || glyph.confidence < 0.9 || mark === text))
@@ -44,6 +34,30 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
     }
     return { ...glyph, text };
   });
+}
+
+/** Capitals are 1.3 to 1.45 times as high as small letters, which leaves room for overshoot and rounding. */
+function inMeasuredCase(strip: Strip, glyph: Glyph, nearest: readonly Glyph[]): string {
+  const heightOf = (pattern: RegExp): number | undefined =>
+    median(nearest.filter(({ text }) => pattern.test(text)).map((other) => solidHeight(strip, other)));
+  const height = solidHeight(strip, glyph);
+  const small = heightOf(/^[aemnr]$/);
+  const tall = heightOf(/^[bdfhkABD-HKLMNPRTY2-9]$/);
+  if (small ? height <= 1.13 * small : tall && height <= 0.8 * tall) return glyph.text.toLowerCase();
+  if (small ? height >= 1.22 * small : tall && height >= 0.9 * tall) return glyph.text.toUpperCase();
+  return glyph.text;
+}
+
+/** The height of a glyph, with its first and last rows counted by how dark they are. */
+function solidHeight(strip: Strip, { from, to }: Span): number {
+  const { top, bottom } = rowsOf(strip, from, to);
+  const peak = Math.max(...strip.peaks.subarray(from, to));
+  const strength = (y: number): number => {
+    let most = 0;
+    for (let x = from; x < to; x++) most = Math.max(most, strip.ink[x * strip.height + y] ?? 0);
+    return Math.min(1, (1.3 * most) / peak);
+  };
+  return bottom - top - 2 + strength(top) + strength(bottom - 1);
 }
 
 function roundCharacter(strip: Strip, glyph: Glyph, before: string, after: string): string {

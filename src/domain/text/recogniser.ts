@@ -7,15 +7,15 @@ export interface Sheet {
   readonly width: number;
 }
 
-/** For each step along a sheet, how likely each symbol is. Symbol 0 is the blank of CTC. */
-export interface Likelihoods {
-  readonly values: Float32Array;
-  readonly symbols: readonly string[];
+/** The likeliest symbol at one step along a sheet. The blank of CTC has no text. */
+export interface Step {
+  readonly text: string;
+  readonly likelihood: number;
 }
 
 /** A line recognition model, whatever runs it. */
 export interface Recogniser {
-  recognise(sheet: Sheet): Promise<Likelihoods>;
+  recognise(sheet: Sheet): Promise<Step[]>;
   /** Frees the model. The next `recognise` loads it again. */
   release(): Promise<void>;
 }
@@ -27,35 +27,20 @@ export interface Guess {
   readonly confidence: number;
 }
 
-/** The likeliest symbol at each step, with repeats and blanks dropped. Spaces are kept. */
-export function decode({ values, symbols }: Likelihoods, sheetWidth: number): Guess[] {
-  const steps = values.length / symbols.length;
-  const stepWidth = sheetWidth / steps;
+/** Drops repeats and blanks. Spaces are kept. */
+export function decode(steps: readonly Step[], sheetWidth: number): Guess[] {
+  const stepWidth = sheetWidth / steps.length;
   const guesses: Guess[] = [];
-  let before = 0;
-  let firstStep = 0;
+  let first = 0;
   let confidence = 0;
-  for (let step = 0; step < steps; step++) {
-    const start = step * symbols.length;
-    let best = 0;
-    let most = values[start] ?? 0;
-    // Likelihoods add up to one, so nothing can beat one that is over a half.
-    for (let symbol = symbols.length - 1; symbol > 0 && most <= 0.5; symbol--) {
-      const likelihood = values[start + symbol] ?? 0;
-      if (likelihood <= most) continue;
-      most = likelihood;
-      best = symbol;
+  steps.forEach(({ text, likelihood }, at) => {
+    if (text !== steps[at - 1]?.text) {
+      first = at;
+      confidence = 0;
     }
-    if (best !== 0) {
-      if (best === before) guesses.pop();
-      else {
-        firstStep = step;
-        confidence = 0;
-      }
-      confidence = Math.max(confidence, most);
-      guesses.push({ text: symbols[best] ?? '', x: ((firstStep + step + 1) / 2) * stepWidth, confidence });
-    }
-    before = best;
-  }
+    confidence = Math.max(confidence, likelihood);
+    if (text !== '' && text !== steps[at + 1]?.text)
+      guesses.push({ text, x: ((first + at + 1) / 2) * stepWidth, confidence });
+  });
   return guesses;
 }

@@ -9,13 +9,14 @@ export interface Clipping extends Span {
 /** The rows that the ink above the baseline takes. At 24 the model begins to merge doubled letters. */
 const ASCENT_ROWS = 28;
 const BASELINE_ROW = 37;
+const MIN_MARGIN = 3;
 /** Paper at both ends of a clipping, so that two of them stand a wide space apart. */
 const PADDING = 10;
 /** The model's working memory grows by 55 KB a column; narrower sheets cost more a column to run. */
 export const MAX_SHEET_WIDTH = 640;
 
 function scaleOf({ top, bottom, baseline }: Strip): number {
-  return Math.min(ASCENT_ROWS / (baseline - top), (SHEET_HEIGHT - 8) / (bottom - top));
+  return Math.min(ASCENT_ROWS / (baseline - top), (SHEET_HEIGHT - 2 * MIN_MARGIN) / (bottom - top));
 }
 
 /** The columns that a clipping takes on a sheet, to which the cost of reading it is proportional. */
@@ -73,7 +74,10 @@ function paint(clipping: Clipping, values: Float32Array, width: number, left: nu
   const { strip, from, to } = clipping;
   const { ink, height, peaks } = strip;
   const scale = scaleOf(strip);
-  const baselineRow = Math.min(BASELINE_ROW, SHEET_HEIGHT - 3 - (strip.bottom - strip.baseline) * scale);
+  const baselineRow = Math.min(
+    BASELINE_ROW,
+    SHEET_HEIGHT - MIN_MARGIN - (strip.bottom - strip.baseline) * scale,
+  );
   const reach = (strip.bottom - strip.top) >> 1;
   const tall = new Float32Array((to - from) * SHEET_HEIGHT);
   for (let x = from; x < to; x++) {

@@ -8,8 +8,15 @@ import type { Glyph } from './letters.ts';
 import { proofread } from './proofread.ts';
 import type { Recogniser } from './recogniser.ts';
 import { fitToSheets, readClippings, sheetColumns } from './sheet.ts';
-import { rowsOf, type Span, type Strip, splitAtGaps } from './strip.ts';
+import { rowsOf, type Span, type Strip, shareCut, splitAtGaps } from './strip.ts';
 import { Tiler } from './tiling.ts';
+
+/** The model is surer than this of nearly all real characters, and of few scraps. */
+const LEGIBLE = 0.8;
+/** A line may begin with an icon or two. More illegible clippings than this, and the rest is not tried. */
+const MAX_FAILURES = 2;
+/** Ascenders or descenders reach an edge in up to a fifth of a line's columns; the bodies of letters in more. */
+const HALVED = 0.27;
 
 /** Turns the ink of a line into glyphs: by learned templates where it can, and else by asking the model. */
 export class Speller {
@@ -33,37 +40,43 @@ export class Speller {
     return this.#alphabet.size;
   }
 
+  /** The glyphs of a line from left to right; none if it turns out not to be legible text. */
   async spell(strip: Strip): Promise<Glyph[]> {
     const [span] = splitAtGaps(strip, { from: 0, to: strip.width }, strip.width);
     if (!span) return [];
     const tiler = new Tiler(strip, this.#alphabet);
+    const isCut = strip.cutAbove || strip.cutBelow;
     const done: Glyph[] = [];
-    let junk = 0;
+    let matches = tiler.tile(span);
+    let failures = 0;
     for (let from = span.from; from < span.to; ) {
-      const rest = { from, to: span.to };
-      const matches = tiler.tile(rest).filter((match) => match.to > from);
       const known = matches.map(glyphOf);
-      const doubt = firstDoubt(strip, tiler, rest, known);
-      const settled = matches.filter(({ from }) => from < (doubt?.from ?? span.to));
-      const now = this.#alphabet.tick();
-      for (const { template } of settled) {
-        template.lastUsed = now;
-        template.verdict.use();
-      }
-      this.counts.matchedGlyphs += settled.length;
+      const doubt = firstDoubt(strip, tiler, { from, to: span.to }, known);
+      const settled = matches.filter((match) => match.from < (doubt?.from ?? span.to));
+      this.#use(settled);
       done.push(...known.slice(0, settled.length));
       if (!doubt) break;
+      if (isCut && isHalved(strip, span)) return [];
+      const runs = this.counts.modelRuns;
       const read = await this.#read(strip, tiler, doubt, [...done, ...known.slice(settled.length)]);
       done.push(...read);
+      if (shareLegible(read) < (isCut ? 0.8 : 0.5) && (isCut || shareLegible(done) < 0.5)) failures++;
+      if (failures > (isCut ? 0 : MAX_FAILURES) && done.length > 0 && span.to - doubt.to > strip.height)
+        return [];
       from = doubt.to;
-      const good = read.filter(({ confidence }) => confidence > 0.9).length;
-      junk =
-        good < read.length / 2 && done.filter(({ confidence }) => confidence > 0.9).length < done.length / 2
-          ? junk + 1
-          : 0;
-      if (junk >= 3) return [];
+      if (this.counts.modelRuns > runs) matches = tiler.tile({ from, to: span.to });
+      matches = matches.filter((match) => match.from + match.to > 2 * from);
     }
     return done;
+  }
+
+  #use(matches: readonly Match[]): void {
+    const now = this.#alphabet.tick();
+    for (const { template } of matches) {
+      template.lastUsed = now;
+      template.verdict.use();
+    }
+    this.counts.matchedGlyphs += matches.length;
   }
 
   async #read(strip: Strip, tiler: Tiler, span: Span, neighbours: readonly Glyph[]): Promise<Glyph[]> {
@@ -85,6 +98,15 @@ export class Speller {
     this.#clippings.set(key, move(glyphs, -span.from));
     return glyphs;
   }
+}
+
+function shareLegible(glyphs: readonly Glyph[]): number {
+  return glyphs.filter(({ confidence }) => confidence > LEGIBLE).length / Math.max(1, glyphs.length);
+}
+
+/** A short label may just sit close to an edge, and is cheap to try. */
+function isHalved(strip: Strip, span: Span): boolean {
+  return span.to - span.from > 8 * strip.height && shareCut(strip, span) > HALVED;
 }
 
 function glyphOf({ template: { verdict }, from, to }: Match): Glyph {

@@ -52,8 +52,11 @@ export function cutStrip(view: View, box: Rect): Strip | undefined {
   if (wipeCaret(foreground, measures, measures.baseline)) measures = measure(ink, width, height);
   const { peaks, tops, bottoms, top, bottom, baseline } = measures;
   if (bottom - top < 4) return undefined;
-  const cutAbove = foreground.closedAbove && top <= 1;
-  const cutBelow = foreground.closedBelow && bottom >= height - 1;
+  const touchesAbove = foreground.closedAbove && top <= 1;
+  const touchesBelow = foreground.closedBelow && bottom >= height - 1;
+  // Ink that touches on both sides has been cropped or framed to fit.
+  const cutAbove = touchesAbove && !touchesBelow;
+  const cutBelow = touchesBelow && !touchesAbove;
   return { ink, width, height, peaks, tops, bottoms, top, bottom, baseline, cutAbove, cutBelow, rough };
 }
 
@@ -125,6 +128,23 @@ export function rowsOf(strip: Strip, from: number, to: number): { top: number; b
     bottom = Math.max(bottom, strip.bottoms[x] ?? 0);
   }
   return { top, bottom };
+}
+
+/** The share of the inked columns in a span that run into the edge that cuts the strip. */
+export function shareCut(strip: Strip, { from, to }: Span): number {
+  let inked = 0;
+  let cut = 0;
+  for (let x = from; x < to; x++) {
+    if (isBlank(strip, x)) continue;
+    inked++;
+    if (
+      strip.cutAbove
+        ? (strip.tops[x] ?? 0) <= 1
+        : strip.cutBelow && (strip.bottoms[x] ?? 0) >= strip.height - 1
+    )
+      cut++;
+  }
+  return inked === 0 ? 0 : cut / inked;
 }
 
 /** How firmly ink ties column `x` to the one before it, in pixels of full ink. */

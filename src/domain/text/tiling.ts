@@ -81,6 +81,10 @@ export class Tiler {
     const candidates = this.#gather(span);
     for (const { template, baseline } of candidates)
       if (!template.plain) this.witness({ face: template.face, baseline }, template.verdict.text);
+    if (this.#strip.cutAbove || this.#strip.cutBelow) {
+      candidates.push(...this.#gatherClipped(span));
+      candidates.sort((a, b) => a.from - b.from);
+    }
     return this.#choose(
       span,
       candidates.filter((match) => this.#isCredible(match)),
@@ -121,6 +125,32 @@ export class Tiler {
           this.#alphabet.find(strip, this.moments, start, end, peak, matches);
       }
       for (let at = before; at < matches.length; at++) reached[matches[at]?.to ?? 0] = 1;
+    }
+    return matches;
+  }
+
+  /** Where an edge hides the tips of letters, what shows of them is tried against the line's own face. */
+  #gatherClipped({ from, to }: Span): Match[] {
+    const strip = this.#strip;
+    const { setting } = this;
+    if (!setting) return [];
+    const { face, baseline } = setting;
+    const firstRow = strip.cutAbove ? 1 : 0;
+    const lastRow = strip.cutBelow ? strip.height - 1 : strip.height;
+    const matches: Match[] = [];
+    for (const template of this.#alphabet.ofFace(face)) {
+      const top = baseline - template.baseline;
+      const hidden = Math.max(firstRow - top, top + template.height - lastRow);
+      if (hidden <= 0 || hidden > template.height / 2) continue;
+      for (let start = from; start + template.width <= to + 1; start++) {
+        const end = start + template.width;
+        if (this.tieAt(start) > MAX_TIE || this.tieAt(end) > MAX_TIE) continue;
+        let peak = 0;
+        for (let x = start; x < end; x++) peak = Math.max(peak, strip.peaks[x] ?? 0);
+        if (peak === 0) continue;
+        const error = template.compare(strip, start, top, 255 / peak, firstRow, lastRow);
+        if (error < 1) matches.push({ template, from: start, to: end, baseline, error });
+      }
     }
     return matches;
   }
