@@ -69,13 +69,13 @@ type Attribute = number | bigint | readonly bigint[];
 export function encodeNode(
   operator: string,
   inputs: readonly string[],
-  output: string,
+  outputs: string | readonly string[],
   attributes: Record<string, Attribute> = {},
 ): Buffer {
   return sizedField(
     GRAPH.node,
     ...inputs.map((input) => sizedField(NODE.input, input)),
-    sizedField(NODE.output, output),
+    ...[outputs].flat().map((output) => sizedField(NODE.output, output)),
     sizedField(NODE.operator, operator),
     ...Object.entries(attributes).map(([name, value]) =>
       sizedField(NODE.attribute, sizedField(ATTRIBUTE.name, name), ...encodeAttribute(value)),

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { InferenceSession, TensorConstructor } from 'onnxruntime-node';
 import { type Recogniser, SHEET_HEIGHT, type Sheet, type Step } from '../../domain/text/recogniser.ts';
-import { streamline } from './streamline.ts';
+import { CHOICES, streamline } from './streamline.ts';
 
 interface Loaded {
   readonly session: InferenceSession;
@@ -37,10 +37,12 @@ export class OnnxRecogniser implements Recogniser {
     const { session, Tensor, symbols } = await this.#loading;
     const input = new Tensor('float32', values, [1, 1, SHEET_HEIGHT, width]);
     const { best, likelihood } = await session.run({ sheet: input });
-    return Array.from({ length: best?.size ?? 0 }, (_, step) => ({
-      text: symbols[Number(best?.data[step])] ?? '',
-      likelihood: Number(likelihood?.data[step]),
-    }));
+    return Array.from({ length: (best?.size ?? 0) / CHOICES }, (_, step) =>
+      Array.from({ length: CHOICES }, (_, rank) => ({
+        text: symbols[Number(best?.data[step * CHOICES + rank])] ?? '',
+        likelihood: Number(likelihood?.data[step * CHOICES + rank]),
+      })),
+    );
   }
 
   async release(): Promise<void> {

@@ -9,6 +9,9 @@ import {
   withGraph,
 } from './onnx-graph.ts';
 
+/** How many symbols are given for each step: room for the blank, and for both cases or widths of one. */
+export const CHOICES = 4;
+
 /** How PP-OCRv4 writes a convolution, a scale and a shift, a hard swish, and another scale and shift. */
 const LAYER = ['Conv', 'Mul', 'Add', 'Add', 'Clip', 'Mul', 'Div', 'Mul', 'Add'];
 
@@ -97,10 +100,9 @@ function greyInput(): Buffer[] {
 /** The whole table of likelihoods is 26 KB a step, which would keep the garbage collector busy. */
 function bestOutputs(table: string): Buffer[] {
   return [
-    encodeNode('ArgMax', [table], 'best', { axis: 2n, keepdims: 0n }),
-    encodeNode('ReduceMax', [table], 'likelihood', { axes: [2n], keepdims: 0n }),
-    encodePort('output', 'best', 'int64', [1, 'steps']),
-    encodePort('output', 'likelihood', 'float', [1, 'steps']),
+    encodeNode('TopK', [table], ['likelihood', 'best'], { axis: 2n, k: BigInt(CHOICES) }),
+    encodePort('output', 'best', 'int64', [1, 'steps', CHOICES]),
+    encodePort('output', 'likelihood', 'float', [1, 'steps', CHOICES]),
   ];
 }
 

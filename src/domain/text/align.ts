@@ -5,17 +5,26 @@ import { isBlank, type Span, type Strip, tie } from './strip.ts';
 /** A guess that was given its ink. `misfit` is 0 when the ink is just where and as wide as expected. */
 export interface Aligned extends Glyph {
   readonly misfit: number;
+  /** False where the model saw nothing. */
+  readonly guessed: boolean;
 }
 
 // The costs below are relative to that of a character one em from where the model put it.
 /** Cutting through one pixel of full ink, in a font of 16 px. */
 const CUT_COST = 0.3;
+/** Any cut but through a blank column. */
+const TOUCH_COST = 0.02;
+/** The most that a cut costs between two glyphs that merely touch. */
+const LOOSE_COST = 0.1;
 /** For each em by which ink is too wide or too narrow for its character. */
-const WIDTH_COST = 4;
+const WIDTH_COST = 8;
 /** A blank column inside a letter that is drawn in one piece. */
 const GAP_COST = 0.7;
 /** Ink with no character, such as an icon; and a character with no ink. */
 const UNREAD_COST = 0.8;
+/** A glyph known from its template, which the model skipped or confirmed. */
+const SKIPPED_COST = 0.3;
+const AGREEMENT = 0.3;
 const INVENTED_COST = 1.2;
 /** In ems. The model places a character within one of its steps, a fifth of an em. */
 const PLACE_SLACK = 0.15;
@@ -33,7 +42,7 @@ interface Cut {
   readonly cost: number;
 }
 
-function findCuts(strip: Strip, { from, to }: Span, em: number): Cut[] {
+function findCuts(strip: Strip, { from, to }: Span, em: number, known: readonly Glyph[]): Cut[] {
   const cuts: Cut[] = [{ end: from, start: from, cost: 0 }];
   for (let x = from + 1; x < to; x++) {
     if (isBlank(strip, x)) {
@@ -42,10 +51,11 @@ function findCuts(strip: Strip, { from, to }: Span, em: number): Cut[] {
       if (x < to) cuts.push({ end, start: x, cost: 0 });
       continue;
     }
+    const isKnown = known.some((glyph) => glyph.from === x || glyph.to === x);
     const here = tie(strip, x);
     const isDip = here <= tie(strip, x - 1) || here <= tie(strip, x + 1);
-    if ((isDip || here < 1) && here < em / 4)
-      cuts.push({ end: x, start: x, cost: (CUT_COST * here * 16) / em });
+    if (isKnown || ((isDip || here < 1) && here < em / 4))
+      cuts.push({ end: x, start: x, cost: TOUCH_COST + (CUT_COST * here * 16) / em });
   }
   cuts.push({ end: to, start: to, cost: 0 });
   return cuts;
@@ -55,11 +65,24 @@ function findCuts(strip: Strip, { from, to }: Span, em: number): Cut[] {
  * Shares the ink of a span out among the model's guesses, by the cheapest path through the places where it
  * can be cut. Ink that no guess accounts for becomes a glyph with no text.
  */
-export function align(strip: Strip, span: Span, allGuesses: readonly Guess[]): Aligned[] {
+export function align(
+  strip: Strip,
+  span: Span,
+  allGuesses: readonly Guess[],
+  known: readonly Glyph[],
+): Aligned[] {
   const guesses = allGuesses.filter(({ text }) => text.trim() !== '');
   const em = emOf(strip);
-  const cuts = findCuts(strip, span, em);
+  const cuts = findCuts(strip, span, em, known);
   const count = cuts.length;
+  const knownAt = (first: number, last: number): Glyph | undefined =>
+    known.find(
+      ({ from, to }) =>
+        Math.abs(from - (cuts[first]?.start ?? 0)) <= 1 &&
+        Math.abs(to - (cuts[last]?.end ?? 0)) <= 1 &&
+        from < (cuts[last]?.end ?? 0) &&
+        to > (cuts[first]?.start ?? 0),
+    );
   const costs = new Float32Array((guesses.length + 1) * count).fill(Number.POSITIVE_INFINITY);
   const cameFrom = new Int32Array(costs.length);
   const misfits = new Float32Array(costs.length);
@@ -79,8 +102,9 @@ export function align(strip: Strip, span: Span, allGuesses: readonly Guess[]): A
       if (costs[state] === Number.POSITIVE_INFINITY) continue;
       const start = cuts[first]?.start ?? 0;
       let blobEnd = first + 1;
-      while (blobEnd < count - 1 && (cuts[blobEnd]?.cost ?? 0) > 0) blobEnd++;
-      if (blobEnd < count) offer(done * count + blobEnd, state, UNREAD_COST, 0);
+      while (blobEnd < count - 1 && (cuts[blobEnd]?.cost ?? 0) > 0 && !knownAt(first, blobEnd)) blobEnd++;
+      if (blobEnd < count)
+        offer(done * count + blobEnd, state, knownAt(first, blobEnd) ? SKIPPED_COST : UNREAD_COST, 0);
       if (!guess) continue;
       offer(state + count, state, INVENTED_COST, 0);
       if (Math.abs(start - guess.x) > (MAX_DRIFT + 0.5) * em) continue;
@@ -92,8 +116,17 @@ export function align(strip: Strip, span: Span, allGuesses: readonly Guess[]): A
         const slack = isWide(guess.text) ? 2 * PLACE_SLACK : PLACE_SLACK;
         const drift = Math.max(0, Math.abs((start + cut.end) / 2 - guess.x) / em - slack);
         const misfit = drift + gaps + WIDTH_COST * Math.max(0, narrowest - width, width - widest);
-        offer((done + 1) * count + last, state, misfit + cut.cost, misfit);
-        if (cut.start > cut.end || cut.cost === 0) gaps += hasParts(guess.text) ? 0 : GAP_COST;
+        const agrees = knownAt(first, last)?.text === guess.text;
+        offer(
+          (done + 1) * count + last,
+          state,
+          agrees ? drift / 2 - AGREEMENT : misfit + cut.cost,
+          agrees ? 0 : misfit,
+        );
+        // The model often skips an `i` or an `l` that touches its neighbour, which must not then swallow it.
+        const parts =
+          cut.cost === 0 || (cut.cost < LOOSE_COST && known.some(({ from }) => from === cut.start));
+        if (parts && !hasParts(guess.text)) gaps += GAP_COST;
       }
     }
   }
@@ -103,11 +136,13 @@ export function align(strip: Strip, span: Span, allGuesses: readonly Guess[]): A
     if (previous % count === state % count) continue;
     const done = Math.floor(previous / count);
     const guess = Math.floor(state / count) > done ? guesses[done] : undefined;
+    const skipped = guess ? undefined : knownAt(previous % count, state % count);
     glyphs.push({
-      text: guess?.text ?? '',
+      text: (guess ?? skipped)?.text ?? '',
       from: cuts[previous % count]?.start ?? 0,
       to: cuts[state % count]?.end ?? 0,
-      confidence: guess?.confidence ?? 0,
+      confidence: (guess ?? skipped)?.confidence ?? 0,
+      guessed: guess !== undefined,
       misfit: misfits[state] ?? 0,
     });
   }

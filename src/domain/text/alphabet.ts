@@ -76,7 +76,7 @@ export class Alphabet {
       if (Math.abs(template.centreX - centreX) > CENTRE_SLACK) continue;
       if (Math.abs(template.spread - spread) > SPREAD_SLACK) continue;
       const gain = template.mass / mass;
-      if (Math.abs(gain * peak - 255) > STRENGTH_SLACK * 255) continue;
+      if (Math.abs(gain * peak - template.peak) > STRENGTH_SLACK * 255) continue;
       const top = Math.round(centreY - template.centreY);
       if (Math.abs(centreY - template.centreY - top) > CENTRE_SLACK) continue;
       if (top < -1 || top + template.height > strip.height + 1) continue;

@@ -1,3 +1,4 @@
+import { settleBars } from './bars.ts';
 import { type Glyph, isIdeograph, isLetterOrDigit } from './letters.ts';
 import type { TextLine } from './line.ts';
 import { findSpaces, measureEm } from './spacing.ts';
@@ -26,12 +27,13 @@ export function compose(strip: Strip, all: readonly Glyph[]): TextLine | undefin
   const spaces = findSpaces(strip, glyphs, em);
   const characters: string[] = [];
   const offsets: number[] = [];
-  glyphs.forEach(({ text, from, to }, at) => {
+  const texts = settleBars(strip, glyphs, spaces);
+  glyphs.forEach(({ from, to }, at) => {
     if (spaces[at]) {
       characters.push(' ');
       offsets.push((glyphs[at - 1]?.to ?? from) - first.from);
     }
-    const parts = [...text];
+    const parts = [...(texts[at] ?? '')];
     parts.forEach((part, index) => {
       characters.push(part);
       offsets.push(from - first.from + Math.floor(((to - from) * index) / parts.length));

@@ -1,9 +1,11 @@
 import type { Aligned } from './align.ts';
 import type { Alphabet } from './alphabet.ts';
 import { type Glyph, isLetterOrDigit } from './letters.ts';
-import { rowsOf, type Strip } from './strip.ts';
-import { Template } from './template.ts';
-import type { Tiler } from './tiling.ts';
+import { cutShape, otherPhases } from './shape.ts';
+import { rowsOf, type Span, type Strip } from './strip.ts';
+import { type Setting, Template } from './template.ts';
+import { MAX_TIE, type Tiler } from './tiling.ts';
+import { Verdict } from './verdict.ts';
 
 /** On clean text the model gives right characters over 0.98 nineteen times in twenty, and wrong ones seldom. */
 const SURE = 0.97;
@@ -28,8 +30,7 @@ export function learn(alphabet: Alphabet, tiler: Tiler, strip: Strip, read: read
     const weight = weigh(tiler, strip, glyph, [read[at - 1], read[at + 1]]);
     if (weight > 0 && !template && (to - from) * strip.height <= MAX_TEMPLATE_PIXELS) {
       const setting = tiler.setting ?? { face: alphabet.newFace(), baseline: strip.baseline };
-      template = new Template(strip, glyph, tiler.moments, setting);
-      alphabet.add(template);
+      template = addTemplates(alphabet, strip, glyph, setting);
       tiler.witness(setting, text);
     }
     if (weight > 0) template?.verdict.vote(reading, text, weight, confidence);
@@ -40,16 +41,29 @@ export function learn(alphabet: Alphabet, tiler: Tiler, strip: Strip, read: read
   });
 }
 
+/** Adds the glyph as seen, which it returns, and as it would look at the other positions within a pixel. */
+function addTemplates(alphabet: Alphabet, strip: Strip, span: Span, setting: Setting): Template {
+  const shape = cutShape(strip, span);
+  const plain =
+    shape.width <= Math.max(2, shape.height / 4) || shape.height < 0.45 * (setting.baseline - strip.top);
+  const verdict = new Verdict();
+  const seen = new Template(shape, setting, verdict, { plain, derived: false });
+  alphabet.add(seen);
+  for (const phase of otherPhases(strip, span, shape))
+    alphabet.add(new Template(phase, setting, verdict, { plain, derived: true }));
+  return seen;
+}
+
 function weigh(tiler: Tiler, strip: Strip, glyph: Aligned, sides: readonly (Aligned | undefined)[]): number {
   const { text, from, to, confidence, misfit } = glyph;
-  if (text === '' || strip.rough || confidence < PLAUSIBLE || misfit > MAX_MISFIT) return 0;
+  if (!glyph.guessed || strip.rough || confidence < PLAUSIBLE || misfit > MAX_MISFIT) return 0;
   const { top, bottom } = rowsOf(strip, from, to);
   if ((strip.cutAbove && top <= 1) || (strip.cutBelow && bottom >= strip.height - 1)) return 0;
   let weight = confidence >= SURE ? 1 : confidence >= LIKELY ? 0.5 : 0.25;
   for (const [side, neighbour] of sides.entries()) {
     const tie = tiler.tieAt(side === 0 ? from : to);
     const shaky = neighbour && (neighbour.confidence < LIKELY || neighbour.misfit > MAX_MISFIT);
-    if (shaky && tie > 0.3) return 0;
+    if (tie > MAX_TIE || (shaky && tie > 0.3)) return 0;
     if (tie > CLEAN_TIE || (shaky && isLetterOrDigit(text))) weight = Math.min(weight, 0.5);
   }
   return weight;

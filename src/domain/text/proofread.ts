@@ -1,7 +1,7 @@
 import type { Aligned } from './align.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
 import { measureEm, median } from './spacing.ts';
-import { rowsOf, type Span, type Strip, splitAtGaps } from './strip.ts';
+import { rowsOf, type Span, type Strip, solidHeight, splitAtGaps } from './strip.ts';
 
 /** Letters whose capitals differ from them only in size. */
 const CASE_TWINS = 'cosuvwxzCOSUVWXZ';
@@ -23,14 +23,26 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
     if (text === '0' || text === 'O' || text === 'o') {
       const parts = splitAtGaps(strip, glyph, 1);
       if (parts.length === 2 && glyph.to - glyph.from > 0.3 * em())
-        return parts.map((part, side) => ({ ...part, text: side ? ')' : '(', confidence: 0.9, misfit: 0 }));
+        return parts.map((part, side) => ({
+          ...part,
+          text: side ? ')' : '(',
+          confidence: 0.9,
+          misfit: 0,
+          guessed: true,
+        }));
       text = roundCharacter(strip, glyph, read[at - 1]?.text ?? '', read[at + 1]?.text ?? '');
     }
     if (text !== '' && CASE_TWINS.includes(text)) text = inMeasuredCase(strip, { ...glyph, text }, nearest());
     if (!chinese && SMALL_MARKS.includes(text)) {
       const mark = smallMark(strip, glyph, em());
       if (mark && (text === '' || glyph.confidence < 0.9 || mark === text))
-        return { ...glyph, text: mark, confidence: mark === text ? 0.99 : 0.9, misfit: 0 };
+        return {
+          ...glyph,
+          text: mark,
+          confidence: mark === text ? 0.99 : 0.9,
+          misfit: 0,
+          guessed: glyph.guessed || text === '',
+        };
     }
     return { ...glyph, text };
   });
@@ -46,18 +58,6 @@ function inMeasuredCase(strip: Strip, glyph: Glyph, nearest: readonly Glyph[]): 
   if (small ? height <= 1.13 * small : tall && height <= 0.8 * tall) return glyph.text.toLowerCase();
   if (small ? height >= 1.22 * small : tall && height >= 0.9 * tall) return glyph.text.toUpperCase();
   return glyph.text;
-}
-
-/** The height of a glyph, with its first and last rows counted by how dark they are. */
-function solidHeight(strip: Strip, { from, to }: Span): number {
-  const { top, bottom } = rowsOf(strip, from, to);
-  const peak = Math.max(...strip.peaks.subarray(from, to));
-  const strength = (y: number): number => {
-    let most = 0;
-    for (let x = from; x < to; x++) most = Math.max(most, strip.ink[x * strip.height + y] ?? 0);
-    return Math.min(1, (1.3 * most) / peak);
-  };
-  return bottom - top - 2 + strength(top) + strength(bottom - 1);
 }
 
 function roundCharacter(strip: Strip, glyph: Glyph, before: string, after: string): string {

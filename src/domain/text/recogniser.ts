@@ -7,11 +7,8 @@ export interface Sheet {
   readonly width: number;
 }
 
-/** The likeliest symbol at one step along a sheet. The blank of CTC has no text. */
-export interface Step {
-  readonly text: string;
-  readonly likelihood: number;
-}
+/** The few likeliest symbols at one step along a sheet, best first. The blank of CTC has no text. */
+export type Step = readonly { readonly text: string; readonly likelihood: number }[];
 
 /** A line recognition model, whatever runs it. */
 export interface Recogniser {
@@ -33,14 +30,37 @@ export function decode(steps: readonly Step[], sheetWidth: number): Guess[] {
   const guesses: Guess[] = [];
   let first = 0;
   let confidence = 0;
-  steps.forEach(({ text, likelihood }, at) => {
-    if (text !== steps[at - 1]?.text) {
+  const texts = steps.map(([best]) => best?.text ?? '');
+  steps.forEach((step, at) => {
+    const text = texts[at] ?? '';
+    if (text === '') return;
+    if (text !== texts[at - 1]) {
       first = at;
       confidence = 0;
     }
-    confidence = Math.max(confidence, likelihood);
-    if (text !== '' && text !== steps[at + 1]?.text)
-      guesses.push({ text, x: ((first + at + 1) / 2) * stepWidth, confidence });
+    confidence = Math.max(confidence, certainty(step, text));
+    if (text !== texts[at + 1]) guesses.push({ text, x: ((first + at + 1) / 2) * stepWidth, confidence });
   });
   return guesses;
+}
+
+/**
+ * How sure the model is of what a character is, given that one is there. Doubt about its case, about its
+ * full-width form or between bare bars does not count, as measuring the ink settles those.
+ */
+function certainty(step: Step, text: string): number {
+  const kin = kinOf(text);
+  let agreeing = 0;
+  let blank = 0;
+  for (const other of step) {
+    if (other.text.trim() === '') blank += other.likelihood;
+    else if (kinOf(other.text) === kin) agreeing += other.likelihood;
+  }
+  return Math.min(1, agreeing / Math.max(0.5, 1 - blank));
+}
+
+function kinOf(text: string): string {
+  const narrow = text.normalize('NFKC');
+  if ('lI|'.includes(narrow)) return 'l';
+  return 'COSUVWXZ'.includes(narrow) ? narrow.toLowerCase() : narrow;
 }

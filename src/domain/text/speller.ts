@@ -92,7 +92,8 @@ export class Speller {
       this.counts.modelRuns++;
       this.counts.modelColumns += sheetColumns(clipping);
       const [guesses = []] = await readClippings(this.#recogniser, [clipping]);
-      const read = proofread(strip, align(strip, clipping, guesses), neighbours);
+      const inside = neighbours.filter(({ from, to }) => from >= clipping.from && to <= clipping.to);
+      const read = proofread(strip, align(strip, clipping, guesses, inside), neighbours);
       glyphs.push(...learn(this.#alphabet, tiler, strip, read));
     }
     this.#clippings.set(key, move(glyphs, -span.from));

@@ -37,6 +37,8 @@ const MAX_TINT = 22;
 const MIN_PLAINNESS = 0.75;
 /** A column is blank when its ink is under this share of the ink nearby: the fringe of subpixel text is. */
 const FRINGE = 0.28;
+/** Of full ink: the most that the fringes of two letters that do not touch add up to. */
+const LOOSE_INK = 0.3;
 
 export function cutStrip(view: View, box: Rect): Strip | undefined {
   const foreground = separateForeground(view, box);
@@ -147,16 +149,32 @@ export function shareCut(strip: Strip, { from, to }: Span): number {
   return inked === 0 ? 0 : cut / inked;
 }
 
-/** How firmly ink ties column `x` to the one before it, in pixels of full ink. */
+/**
+ * How firmly ink ties column `x` to the one before it, in pixels of full ink. Faint ink counts for nothing,
+ * since the fringes of two upright neighbours meet all the way down.
+ */
 export function tie({ ink, height, peaks, top, bottom }: Strip, x: number): number {
+  const full = Math.max(peaks[x - 2] ?? 0, peaks[x - 1] ?? 0, peaks[x] ?? 0, peaks[x + 1] ?? 0);
+  const faint = (LOOSE_INK * full) | 0;
   let sum = 0;
   for (let y = top, at = x * height + top; y < bottom; y++, at++) {
     const left = ink[at - height] ?? 0;
-    if (left === 0) continue;
-    const straight = Math.min(left, ink[at] ?? 0);
-    const slanted = Math.min(left, Math.max(ink[at - 1] ?? 0, ink[at + 1] ?? 0));
-    sum += Math.max(straight, slanted >> 1);
+    if (left <= faint) continue;
+    const straight = Math.min(left, ink[at] ?? 0) - faint;
+    const slanted = Math.min(left, Math.max(ink[at - 1] ?? 0, ink[at + 1] ?? 0)) - faint;
+    sum += Math.max(0, straight, slanted >> 1);
   }
-  if (sum === 0) return 0;
-  return sum / Math.max(peaks[x - 2] ?? 0, peaks[x - 1] ?? 0, peaks[x] ?? 0, peaks[x + 1] ?? 0);
+  return sum === 0 ? 0 : sum / (full - faint);
+}
+
+/** The height of a glyph, with its first and last rows counted by how dark they are. */
+export function solidHeight(strip: Strip, { from, to }: Span): number {
+  const { top, bottom } = rowsOf(strip, from, to);
+  const peak = Math.max(...strip.peaks.subarray(from, to));
+  const strength = (y: number): number => {
+    let most = 0;
+    for (let x = from; x < to; x++) most = Math.max(most, strip.ink[x * strip.height + y] ?? 0);
+    return Math.min(1, (1.3 * most) / peak);
+  };
+  return bottom - top - 2 + strength(top) + strength(bottom - 1);
 }

@@ -1,6 +1,6 @@
-import type { Moments } from './moments.ts';
-import type { Span, Strip } from './strip.ts';
-import { Verdict } from './verdict.ts';
+import type { Shape } from './shape.ts';
+import type { Strip } from './strip.ts';
+import type { Verdict } from './verdict.ts';
 
 /** A font, as far as we can tell: the shapes that were seen in lines together. `baseline` is a strip's row. */
 export interface Setting {
@@ -17,6 +17,9 @@ const PIXEL_TOLERANCE = 42;
 const SPILL = 0.55;
 /** All differences together, as a share of the ink. */
 const MAX_ERROR = 0.13;
+/** A derived template is itself off by up to a quarter of full ink on slanted strokes. */
+const DERIVED_PIXEL_TOLERANCE = 72;
+const DERIVED_MAX_ERROR = 0.2;
 /** What V8 spends on a template, its verdict and its array, besides the pixels. */
 const OVERHEAD_BYTES = 480;
 
@@ -33,38 +36,49 @@ export class Template {
   readonly baseline: number;
   /** A bar, a dot or a dash, which is a different character in another font or at another height. */
   readonly plain: boolean;
-  readonly verdict = new Verdict();
+  /** Shared by all the positions of one glyph within a pixel. */
+  readonly verdict: Verdict;
+  /** Whether it was worked out from another position, not seen. */
+  readonly derived: boolean;
+  readonly peak: number;
   lastUsed = 0;
-  /** Column after column with the darkest at 255, and one column of its surroundings at each side. */
   readonly #pixels: Uint8Array;
 
-  constructor(strip: Strip, { from, to }: Span, moments: Moments, { face, baseline }: Setting) {
-    const { ink, peaks } = strip;
-    let peak = 1;
-    let top = strip.height;
-    let bottom = 0;
-    for (let x = from; x < to; x++) {
-      peak = Math.max(peak, peaks[x] ?? 0);
-      for (let y = 0; y < strip.height; y++) {
-        if (ink[x * strip.height + y] === 0) continue;
-        top = Math.min(top, y);
-        bottom = Math.max(bottom, y + 1);
+  constructor(
+    shape: Shape,
+    { face, baseline }: Setting,
+    verdict: Verdict,
+    kind: { plain: boolean; derived: boolean },
+  ) {
+    const { pixels, width, height, top } = shape;
+    let peak = 0;
+    let mass = 0;
+    let sumX = 0;
+    let sumY = 0;
+    let squaresY = 0;
+    for (let x = 0; x < width; x++) {
+      for (let y = 0; y < height; y++) {
+        const value = pixels[(x + 1) * height + y] ?? 0;
+        peak = Math.max(peak, value);
+        mass += value;
+        sumX += value * x;
+        sumY += value * y;
+        squaresY += value * y * y;
       }
     }
-    this.width = to - from;
-    this.height = bottom - top;
-    this.#pixels = new Uint8Array((this.width + 2) * this.height);
-    for (let x = from - 1, at = 0; x <= to; x++)
-      for (let y = top; y < bottom; y++)
-        this.#pixels[at++] = Math.min(255, Math.round(((ink[x * strip.height + y] ?? 0) * 255) / peak));
-    moments.measure(from, to);
-    this.mass = (moments.mass * 255) / peak;
-    this.centreX = moments.centreX;
-    this.centreY = moments.centreY - top;
-    this.spread = moments.spread;
+    this.#pixels = pixels;
+    this.width = width;
+    this.height = height;
+    this.peak = peak;
+    this.mass = mass;
+    this.centreX = sumX / mass;
+    this.centreY = sumY / mass;
+    this.spread = Math.sqrt(Math.max(0, squaresY / mass - this.centreY ** 2));
     this.face = face;
     this.baseline = baseline - top;
-    this.plain = this.width <= Math.max(2, this.height / 4) || this.height < 0.45 * (baseline - strip.top);
+    this.verdict = verdict;
+    this.plain = kind.plain;
+    this.derived = kind.derived;
   }
 
   get bytes(): number {
@@ -82,6 +96,7 @@ export class Template {
     const pixels = this.#pixels;
     const from = Math.max(firstRow, Math.min(top, strip.top));
     const to = Math.min(lastRow, Math.max(top + height, strip.bottom));
+    const tolerance = this.derived ? DERIVED_PIXEL_TOLERANCE : PIXEL_TOLERANCE;
     let error = 0;
     // The middle first, since it tells most glyphs apart and no neighbour excuses it.
     for (let turn = 0; turn < width; turn++) {
@@ -104,10 +119,12 @@ export class Template {
           }
           difference = Math.max(PIXEL_TOLERANCE / 2, difference - SPILL * neighbour);
         }
-        if (difference > PIXEL_TOLERANCE) return Number.POSITIVE_INFINITY;
+        if (difference > tolerance) return Number.POSITIVE_INFINITY;
         error += difference;
       }
     }
-    return error <= MAX_ERROR * this.mass ? error / this.mass : Number.POSITIVE_INFINITY;
+    return error <= (this.derived ? DERIVED_MAX_ERROR : MAX_ERROR) * this.mass
+      ? error / this.mass
+      : Number.POSITIVE_INFINITY;
   }
 }

@@ -5,9 +5,9 @@ import { isBlank, type Span, type Strip, tie } from './strip.ts';
 import type { Setting } from './template.ts';
 
 /** In pixels of full ink, for a font of 16 px. Serifs and crossbars that touch tie by up to about 1.3. */
-const MAX_TIE = 1.6;
+export const MAX_TIE = 1.6;
 /** A dot or a bar is a part of many letters, so it counts only where it stands nearly free. */
-const MAX_PLAIN_TIE = 0.7;
+const MAX_PLAIN_TIE = 0.5;
 /** A column this faint, against the ink beside it, may be the fringe of either neighbour or of neither. */
 const FAINT = 0.45;
 /** This many different shapes of one face on one baseline show that the line is set in it. */

@@ -1,5 +1,5 @@
 /** Characters that the model mistakes for each other even when it is sure of itself. */
-const TWINS = 'lI1|0O';
+const TWINS = '10O';
 /** A verdict that rests on one reading is checked against another before it is used more often than this. */
 const USES_BEFORE_AUDIT = 6;
 /** The winner needs this many times the votes of all the others. */

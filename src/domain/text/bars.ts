@@ -1,0 +1,66 @@
+import type { Glyph } from './letters.ts';
+import { median } from './spacing.ts';
+import { rowsOf, type Strip, solidHeight } from './strip.ts';
+
+/** In pixels. Where ascenders and capitals differ in height at all, hinting makes it most of a pixel. */
+const TELLING_HEIGHT = 0.45;
+
+/**
+ * Decides between `l`, `I` and `|` where the font draws them all as bare bars: by their height against the
+ * line's ascenders and capitals, and failing that by the letters beside them.
+ */
+export function settleBars(strip: Strip, glyphs: readonly Glyph[], spaces: readonly boolean[]): string[] {
+  const texts = glyphs.map(({ text }) => text);
+  glyphs.forEach((glyph, at) => {
+    if (!'lI|'.includes(glyph.text)) return;
+    const { top, bottom } = rowsOf(strip, glyph.from, glyph.to);
+    if (!isBare(strip, glyph, top, bottom)) return;
+    const near = glyphs.slice(Math.max(0, at - 12), at + 12);
+    const heightOf = (letters: string): number | undefined =>
+      median(near.filter(({ text }) => letters.includes(text)).map((other) => solidHeight(strip, other)));
+    const floor = median(
+      near
+        .filter(({ text }) => /[^\Wgjpqy_lI]/.test(text))
+        .map(({ from, to }) => rowsOf(strip, from, to).bottom),
+    );
+    if (floor !== undefined && bottom - floor >= Math.max(2, 0.12 * (bottom - top))) {
+      texts[at] = '|';
+      return;
+    }
+    const before = spaces[at] ? '' : (texts[at - 1] ?? '');
+    const after = spaces[at + 1] ? '' : (texts[at + 1] ?? '');
+    if (glyph.text === '|' && !/\w/.test(before + after) && floor === undefined) return;
+    texts[at] =
+      byHeight(solidHeight(strip, glyph), heightOf('bdhk'), heightOf('ABDEFHKLMNPRTVWY')) ??
+      byContext(before, after, glyph.text);
+  });
+  return texts;
+}
+
+/** Whether no row is much wider than the one in the middle, as a serif or a tail would be. */
+function isBare({ ink, height }: Strip, { from, to }: Glyph, top: number, bottom: number): boolean {
+  const weight = (y: number): number => {
+    let sum = 0;
+    for (let x = from; x < to; x++) sum += ink[x * height + y] ?? 0;
+    return sum;
+  };
+  const stem = weight((top + bottom) >> 1);
+  return [top, top + 1, bottom - 2, bottom - 1].every((y) => weight(y) < 1.45 * stem);
+}
+
+function byHeight(height: number, ascender?: number, capital?: number): string | undefined {
+  if (ascender !== undefined && capital !== undefined && ascender - capital >= TELLING_HEIGHT)
+    return height > (ascender + capital) / 2 ? 'l' : 'I';
+  if (ascender !== undefined && height <= ascender - TELLING_HEIGHT) return 'I';
+  return capital !== undefined && height >= capital + TELLING_HEIGHT ? 'l' : undefined;
+}
+
+function byContext(before: string, after: string, read: string): string {
+  if (/[a-z]/.test(before))
+    return read === 'I' && /[a-z]/.test(after) && !/[aeiouyl]/.test(after) ? 'I' : 'l';
+  if (/[A-Z]/.test(after) || (/[A-Z]/.test(before) && !/[a-zI]/.test(after) && read !== 'l')) return 'I';
+  if (/\w/.test(before)) return /[a-zI]/.test(after) ? 'l' : /[A-Z]/.test(before) ? 'I' : read;
+  if (/[aeiouy]/.test(after)) return 'l';
+  // `ls`, `lb` and `-l` are as likely as `Is`, so there the model's word stands.
+  return /[dfmnt']/.test(after) || (after === '' && before === '') ? 'I' : read;
+}
