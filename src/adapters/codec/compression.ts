@@ -1,39 +1,34 @@
-/** Brotli for a record's body, and Deflate for its photos. The calls block, as they run in a pool thread. */
-import {
-  brotliCompressSync,
-  brotliDecompressSync,
-  constants,
-  deflateRawSync,
-  inflateRawSync,
-} from 'node:zlib';
+/** Deflate, for a record's body and its photos. The calls block, as they run in a pool thread. */
+import { constants, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { DamagedPictureError } from '../../domain/codec/damaged-picture.ts';
+import type { Body } from '../../domain/codec/record.ts';
 
-/** Brotli gains nothing on a shorter body, such as a typed character's. */
+/** Deflate gains nothing on a shorter body, such as a typed character's. */
 const MIN_PACKED_BYTES = 96;
-/** Measured on text screens: lower qualities cost bytes, and higher ones much time for few bytes. */
-const BROTLI_QUALITY = 5;
-/** Brotli clears tables that grow with its window, and a body has few repeats further apart than this. */
-const BROTLI_WINDOW_BITS = 16;
+/** Measured: a shorter stream gains less from codes of its own than their table costs. */
+const MIN_BLOCK_BYTES = 300;
 /** Photos pack to about a third. What packs better is drawn by a program, and has repeats worth a search. */
 const MAX_SYNTHETIC_RATIO = 0.15;
 /** The cheapest level that looks past the first match. */
 const SYNTHETIC_LEVEL = 4;
+const EMPTY_FINAL_BLOCK = Uint8Array.of(0x03, 0x00);
 
-/** Undefined if the body is better stored as it is. */
-export function packBody(body: Uint8Array): Uint8Array | undefined {
-  if (body.length < MIN_PACKED_BYTES) return undefined;
-  const packed = brotliCompressSync(body, {
-    params: {
-      [constants.BROTLI_PARAM_QUALITY]: BROTLI_QUALITY,
-      [constants.BROTLI_PARAM_LGWIN]: BROTLI_WINDOW_BITS,
-      [constants.BROTLI_PARAM_SIZE_HINT]: body.length,
-    },
-  });
-  return packed.length < body.length ? packed : undefined;
-}
-
-export function unpackBody(packed: Uint8Array, length: number): Uint8Array {
-  return unpack(brotliDecompressSync, packed, length);
+/**
+ * Deflate blocks, in which each long section of the body gets its own Huffman codes. None is marked final, so
+ * that one call can unpack a whole chain: starting zlib takes longer than unpacking a small record.
+ * Undefined if the body is better stored as it is.
+ */
+export function packBody({ bytes, sectionEnds }: Body): Uint8Array | undefined {
+  if (bytes.length < MIN_PACKED_BYTES) return undefined;
+  const blocks: Uint8Array[] = [];
+  let start = 0;
+  for (const end of sectionEnds) {
+    if (end < bytes.length && end - start < MIN_BLOCK_BYTES) continue;
+    blocks.push(deflateRawSync(bytes.subarray(start, end), { finishFlush: constants.Z_SYNC_FLUSH }));
+    start = end;
+  }
+  const packed = Buffer.concat(blocks);
+  return packed.length < bytes.length ? packed : undefined;
 }
 
 export function packPhoto(residuals: Uint8Array): Uint8Array {
@@ -43,15 +38,15 @@ export function packPhoto(residuals: Uint8Array): Uint8Array {
   return searched.length < packed.length ? searched : packed;
 }
 
-export function unpackPhoto(packed: Uint8Array, length: number): Uint8Array {
-  return unpack(inflateRawSync, packed, length);
+export function unpackBodies(packed: readonly Uint8Array[], length: number): Uint8Array {
+  return length === 0 ? new Uint8Array(0) : unpack(Buffer.concat([...packed, EMPTY_FINAL_BLOCK]), length);
 }
 
-function unpack(method: typeof inflateRawSync, packed: Uint8Array, length: number): Uint8Array {
+export function unpack(packed: Uint8Array, length: number): Uint8Array {
   let bytes: Buffer;
   try {
     // One chunk with room to spare saves joining several.
-    bytes = method(packed, { maxOutputLength: length, chunkSize: length + constants.Z_MIN_CHUNK });
+    bytes = inflateRawSync(packed, { maxOutputLength: length, chunkSize: length + constants.Z_MIN_CHUNK });
   } catch (cause) {
     throw new DamagedPictureError('its compressed data is damaged', { cause });
   }

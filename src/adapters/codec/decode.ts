@@ -6,7 +6,7 @@ import { surfaceOf } from '../../domain/codec/surface.ts';
 import { tracePieces } from '../../domain/codec/trace.ts';
 import { type Bitmap, createBitmap } from '../../domain/pixels/bitmap.ts';
 import { area } from '../../domain/pixels/rect.ts';
-import { unpackBody, unpackPhoto } from './compression.ts';
+import { unpack, unpackBodies } from './compression.ts';
 import { unpackVideo } from './video.ts';
 
 /** Decoding a pixel of an image is about this many times the work of painting one. */
@@ -17,7 +17,10 @@ const STEPS_PER_IMAGE_PIXEL = 4;
  * Rejects with a `DamagedPictureError` if they cannot be read.
  */
 export async function decodeFrame(records: readonly Uint8Array[]): Promise<Bitmap> {
-  const { size, frames, dictionary, firstInstructions, attachments, limit } = readChain(records, unpackBody);
+  const { size, frames, dictionary, firstInstructions, attachments, limit } = readChain(
+    records,
+    unpackBodies,
+  );
   const visible = tracePieces(frames, size, limit);
   const bitmap = createBitmap(size);
   const painter = new Painter(surfaceOf(bitmap), dictionary, limit);
@@ -35,7 +38,7 @@ export async function decodeFrame(records: readonly Uint8Array[]): Promise<Bitma
       painter.paintImage(await unpackVideo(attachment, rect), rect, pieces);
     } else {
       if (photo.length < area(rect)) photo = new Int32Array(area(rect));
-      restorePhoto(unpackPhoto(attachment, area(rect) * 3), rect, photo);
+      restorePhoto(unpack(attachment, area(rect) * 3), rect, photo);
       painter.paintImage(photo, rect, pieces);
     }
   }

@@ -41,8 +41,14 @@ export async function encodeFrame({ state, bitmap, changed, video }: EncodeReque
   }
   const body = joinStreams(streams);
   const packed = packBody(body);
-  const unpackedLength = packed ? body.length : 0;
-  const record = writeEnvelope({ frame, size: state, body: packed ?? body, unpackedLength, attachments });
+  const unpackedLength = packed ? body.bytes.length : 0;
+  const record = writeEnvelope({
+    frame,
+    size: state,
+    body: packed ?? body.bytes,
+    unpackedLength,
+    attachments,
+  });
 
   state.progress[NEXT_FRAME] = frame + 1;
   return { record, startsChain: frame === 0 };

@@ -59,13 +59,23 @@ export class ByteReader {
   }
 
   byte(): number {
-    return this.#data[this.#advance(1)] ?? 0;
+    if (this.#at === this.#end) throw endsTooSoon();
+    return this.#data[this.#at++] ?? 0;
   }
 
   /** Below 2^28. */
   number(): number {
-    let value = 0;
-    for (let bits = 0; bits < 28; bits += 7) {
+    const first = this.byte();
+    if (first < 0x80) return first;
+    const second = this.byte();
+    const value = (first & 0x7f) | ((second & 0x7f) << 7);
+    return second < 0x80 ? value : this.#longNumber(value);
+  }
+
+  /** Apart from `number`, to keep that small enough for V8 to inline. */
+  #longNumber(lowBits: number): number {
+    let value = lowBits;
+    for (let bits = 14; bits < 28; bits += 7) {
       const byte = this.byte();
       value |= (byte & 0x7f) << bits;
       if (byte < 0x80) return value;
@@ -81,14 +91,23 @@ export class ByteReader {
     return this.#data.subarray(this.#advance(count), this.#at);
   }
 
+  /** Reads the same bytes, and leaves this reader where it is. */
+  fork(): ByteReader {
+    return new ByteReader(this.#data, this.#at, this.#end);
+  }
+
   section(count: number): ByteReader {
     return new ByteReader(this.#data, this.#advance(count), this.#at);
   }
 
   #advance(count: number): number {
     const start = this.#at;
-    if (count > this.#end - start) throw new DamagedPictureError('a record ends too soon');
+    if (count > this.#end - start) throw endsTooSoon();
     this.#at = start + count;
     return start;
   }
+}
+
+function endsTooSoon(): DamagedPictureError {
+  return new DamagedPictureError('a record ends too soon');
 }

@@ -1,5 +1,5 @@
 import { area, type Size } from '../pixels/rect.ts';
-import { createDictionary, type Dictionary } from './dictionary.ts';
+import { createDictionary, type Dictionary, dictionaryLimits } from './dictionary.ts';
 import { isStorableSize } from './format.ts';
 
 /** What the encoder remembers of one monitor. Its mutable parts are shared, so posting it copies nothing. */
@@ -44,7 +44,7 @@ export function createChainState({ width, height }: Size): ChainState {
   return {
     ...size,
     previous: words(area(size)),
-    dictionary: createDictionary(size, share),
+    dictionary: createDictionary(dictionaryLimits(size), share),
     shapeIndex: words(SHAPE_SLOTS),
     columnIndex: words(COLUMN_SLOTS),
     instructionIndex: words(INSTRUCTION_SLOTS),

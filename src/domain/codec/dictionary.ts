@@ -32,22 +32,32 @@ export const HEIGHT_MASK = (1 << HEIGHT_BITS) - 1;
 /** Part of the format: a shape's number, plus one, takes two bytes. */
 const MAX_SHAPES = 0xffff;
 
-/** Part of the format: the most pixels that a chain may learn, and twice the most columns or instructions. */
-export function dictionaryLimit(size: Size): number {
-  return 2 * Math.min(Math.max(Math.floor(area(size) / 4), 2 ** 16), 2 ** 22);
+export interface Capacity {
+  readonly instructions: number;
+  readonly shapes: number;
+  readonly columns: number;
+  readonly pixels: number;
+  readonly colours: number;
 }
 
-/** The system gives memory only to the pages that are written, so the unused capacity is free. */
-export function createDictionary(size: Size, allocate: (bytes: number) => ArrayBufferLike): Dictionary {
-  const limit = dictionaryLimit(size);
+/** Part of the format: the most that a chain may learn. A screen full of Chinese needs about half of it. */
+export function dictionaryLimits(size: Size): Capacity {
+  const unit = Math.min(Math.max(Math.floor(area(size) / 4), 2 ** 16), 2 ** 22);
+  return { instructions: unit, shapes: MAX_SHAPES, columns: unit, pixels: 2 * unit, colours: 2 * unit };
+}
+
+export function createDictionary(
+  capacity: Capacity,
+  allocate: (bytes: number) => ArrayBufferLike,
+): Dictionary {
   const words = (count: number): Int32Array => new Int32Array(allocate(count * 4));
   return {
-    instructions: words(limit / 2),
-    shapeStarts: words(MAX_SHAPES + 1),
-    columns: words(limit / 2),
-    tops: new Int8Array(allocate(limit / 2)),
-    pixels: words(limit),
-    palette: words(limit),
+    instructions: words(capacity.instructions),
+    shapeStarts: words(capacity.shapes + 1),
+    columns: words(capacity.columns),
+    tops: new Int8Array(allocate(capacity.columns)),
+    pixels: words(capacity.pixels),
+    palette: words(capacity.colours),
     counts: words(5),
   };
 }

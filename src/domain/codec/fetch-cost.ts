@@ -1,23 +1,24 @@
 /**
  * Estimates what fetching a frame will cost, so that a chain ends before its last frame gets slow.
- * The weights are microseconds of decoding, fitted to bench/codec.js. Only their ratios matter.
+ * The weights are microseconds of decoding, fitted to profiles of 1080p screens. Only their ratios matter.
  */
 import { area, type Size } from '../pixels/rect.ts';
 import { COLUMNS, countOf, type Dictionary, INSTRUCTIONS, PIXELS } from './dictionary.ts';
 import type { Operation } from './format.ts';
 
-const PER_FRAME_PIXEL = 0.002;
-const PER_RECORD = 5;
-const PER_OPERATION = 3;
-const PER_INSTRUCTION = 0.008;
-const PER_COLUMN = 0.01;
-const PER_INK_PIXEL = 0.014;
+const PER_FETCH = 200;
+const PER_FRAME_PIXEL = 0.001;
+const PER_RECORD = 8;
+const PER_OPERATION = 2;
+const PER_INSTRUCTION = 0.02;
+const PER_COLUMN = 0.014;
+const PER_INK_PIXEL = 0.016;
 const PER_PHOTO_PIXEL = 0.016;
 const PER_VIDEO_PIXEL = 0.01;
 
 /** Painting the wanted frame, which happens once however long the chain is. */
 export function paintingCost(size: Size): number {
-  return area(size) * PER_FRAME_PIXEL;
+  return PER_FETCH + area(size) * PER_FRAME_PIXEL;
 }
 
 /** The decoder rebuilds the whole dictionary. */

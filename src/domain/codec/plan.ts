@@ -19,9 +19,12 @@ import { outside, rememberAsLossy, usableVideoAreas, videoDiffers } from './vide
 import { writeInstructions } from './write-instructions.ts';
 
 /** Erasing one frame encodes the rest of its chain again, and a damaged record costs those after it. */
-const MAX_CHAIN_FRAMES = 256;
-/** The project's goal for fetching any frame, as a multiple of the cost of its key frame. */
-const MAX_FETCH_RATIO = 4;
+const MAX_CHAIN_FRAMES = 512;
+/**
+ * The dearest fetch, as a multiple of the key frame's. The project allows 5, and the estimate needs a margin.
+ * Every new chain learns its fonts again, so a lower ratio costs many bytes.
+ */
+const MAX_FETCH_RATIO = 3;
 /** Comparing more rectangles, which may overlap, can cost more than comparing all that lies around them. */
 const MAX_CHANGED_RECTS = 64;
 

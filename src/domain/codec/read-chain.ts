@@ -1,15 +1,25 @@
 /** Parses and checks a chain's records, and rebuilds its dictionary. It touches no image and paints nothing. */
 import type { Size } from '../pixels/rect.ts';
+import { ByteReader } from './bytes.ts';
 import { DamagedPictureError } from './damaged-picture.ts';
-import { countOf, createDictionary, type Dictionary, dictionaryLimit, INSTRUCTIONS } from './dictionary.ts';
-import { type Drawing, type Image, isImage, type Operation } from './format.ts';
+import {
+  type Capacity,
+  countOf,
+  createDictionary,
+  type Dictionary,
+  dictionaryLimits,
+  INSTRUCTIONS,
+} from './dictionary.ts';
+import { type Drawing, type Image, isImage, type Operation, type Streams } from './format.ts';
 import { readOperations } from './operations.ts';
-import { extendDictionary } from './read-dictionary.ts';
+import { countColumns, extendDictionary } from './read-dictionary.ts';
 import { readEnvelope, splitStreams } from './record.ts';
 import { WorkLimit } from './work-limit.ts';
 
-/** A body that filled the whole dictionary by itself would take less than this for each pixel of its limit. */
+/** The streams that fill a dictionary to its limits take less than this for each of its pixels. */
 const MAX_BODY_BYTES_PER_PIXEL = 16;
+/** Room for more operations than the work limit lets through. */
+const MAX_OPERATION_BYTES = 2 ** 23;
 /** The cost of parsing an operation. It also bounds how many of them are ever in memory. */
 const STEPS_PER_OPERATION = 512;
 
@@ -23,46 +33,78 @@ export interface Chain {
   readonly limit: WorkLimit;
 }
 
+interface ParsedRecord {
+  readonly streams: Streams<ByteReader>;
+  readonly operations: readonly Operation[];
+  readonly attachments: readonly Uint8Array[];
+}
+
 export function readChain(
   records: readonly Uint8Array[],
-  unpack: (packed: Uint8Array, length: number) => Uint8Array,
+  unpack: (packed: readonly Uint8Array[], length: number) => Uint8Array,
 ): Chain {
   const [key] = records;
   if (!key) throw new DamagedPictureError('it has no key frame');
   const { size } = readEnvelope(key, 0);
   const limit = new WorkLimit(size);
-  const dictionary = createDictionary(size, (bytes) => new ArrayBuffer(bytes));
-  const firstInstructions = new Map<Drawing, number>();
-  const attachments = new Map<Image, Uint8Array | undefined>();
-
-  const frames = records.map((record, frame) => {
-    const envelope = readEnvelope(record, frame, frame > 0 ? size : undefined);
-    const { body, unpackedLength } = envelope;
-    if (unpackedLength > dictionaryLimit(size) * MAX_BODY_BYTES_PER_PIXEL) {
-      throw new DamagedPictureError('a record is impossibly large');
-    }
-    limit.spend(unpackedLength);
-    const streams = splitStreams(unpackedLength > 0 ? unpack(body, unpackedLength) : body);
+  const limits = dictionaryLimits(size);
+  const envelopes = records.map((record, frame) => readEnvelope(record, frame, frame > 0 ? size : undefined));
+  const packed = envelopes.filter(({ unpackedLength }) => unpackedLength > 0);
+  const unpackedBytes = packed.reduce((sum, { unpackedLength }) => sum + unpackedLength, 0);
+  if (unpackedBytes > limits.pixels * MAX_BODY_BYTES_PER_PIXEL + MAX_OPERATION_BYTES) {
+    throw new DamagedPictureError('its records are impossibly large');
+  }
+  const bodies = new ByteReader(
+    unpack(
+      packed.map(({ body }) => body),
+      unpackedBytes,
+    ),
+  );
+  const parsed = envelopes.map(({ frame, body, unpackedLength, attachments }): ParsedRecord => {
+    const streams = splitStreams(unpackedLength > 0 ? bodies.section(unpackedLength) : new ByteReader(body));
     const operations = readOperations(streams.operations, frame, size);
     limit.spend(operations.length * STEPS_PER_OPERATION);
+    return { streams, operations, attachments };
+  });
 
+  const dictionary = createDictionary(capacityFor(parsed, limits), (bytes) => new ArrayBuffer(bytes));
+  const firstInstructions = new Map<Drawing, number>();
+  const images = new Map<Image, Uint8Array | undefined>();
+  for (const { streams, operations, attachments } of parsed) {
     let instruction = countOf(dictionary, INSTRUCTIONS);
     let image = 0;
     extendDictionary(dictionary, streams);
     for (const operation of operations) {
       if (isImage(operation)) {
-        attachments.set(operation, envelope.attachments[image++]);
+        images.set(operation, attachments[image++]);
       } else if (operation.kind === 'drawing') {
         firstInstructions.set(operation, instruction);
         instruction += operation.length;
       }
     }
-    const isWhole =
-      instruction === countOf(dictionary, INSTRUCTIONS) && image === envelope.attachments.length;
+    const isWhole = instruction === countOf(dictionary, INSTRUCTIONS) && image === attachments.length;
     if (!isWhole || Object.values(streams).some(({ remaining }) => remaining > 0)) {
       throw new DamagedPictureError('the parts of a record do not agree');
     }
-    return operations;
-  });
-  return { size, frames, dictionary, firstInstructions, attachments, limit };
+  }
+  const frames = parsed.map(({ operations }) => operations);
+  return { size, frames, dictionary, firstInstructions, attachments: images, limit };
+}
+
+/** Just enough for these records, as a dictionary at its limits is larger than the frame. */
+function capacityFor(records: readonly ParsedRecord[], limits: Capacity): Capacity {
+  const total = (most: number, count: (record: ParsedRecord) => number): number =>
+    Math.min(
+      most,
+      records.reduce((sum, record) => sum + count(record), 0),
+    );
+  return {
+    instructions: total(limits.instructions, ({ operations }) =>
+      operations.reduce((sum, operation) => sum + (operation.kind === 'drawing' ? operation.length : 0), 0),
+    ),
+    shapes: total(limits.shapes, ({ streams }) => streams.runs.remaining),
+    columns: total(limits.columns, ({ streams }) => countColumns(streams.runs.fork())),
+    pixels: total(limits.pixels, ({ streams }) => streams.ink.remaining >> 1),
+    colours: total(limits.colours, ({ streams }) => Math.floor(streams.colours.remaining / 3)),
+  };
 }

@@ -30,6 +30,15 @@ export function extendDictionary(dictionary: Dictionary, input: Streams<ByteRead
   readInstructions(dictionary, input, firstShape);
 }
 
+export function countColumns(runs: ByteReader): number {
+  let columns = 0;
+  while (runs.remaining > 0) {
+    const code = runs.number();
+    columns += code > RUN_NEW_COLUMN ? code - RUN_NEW_COLUMN : code;
+  }
+  return columns;
+}
+
 function readShapes(dictionary: Dictionary, input: Streams<ByteReader>): void {
   const { shapeStarts, columns, tops, pixels, counts } = dictionary;
   let shape = countOf(dictionary, SHAPES);

@@ -9,7 +9,7 @@ export interface Envelope {
   readonly frame: number;
   readonly size: Size;
   readonly body: Uint8Array;
-  /** The length of the body before Brotli, or 0 if it is stored as it is. */
+  /** The length of the body before Deflate, or 0 if it is stored as it is. */
   readonly unpackedLength: number;
   readonly attachments: readonly Uint8Array[];
 }
@@ -52,19 +52,25 @@ export function readEnvelope(record: Uint8Array, frame: number, chainSize?: Size
   return { frame, size, body, unpackedLength, attachments };
 }
 
+export interface Body {
+  readonly bytes: Uint8Array;
+  readonly sectionEnds: readonly number[];
+}
+
 /** Each stream after its length. Empty streams at the end are left out. */
-export function joinStreams(streams: Streams<ByteWriter>): Uint8Array {
+export function joinStreams(streams: Streams<ByteWriter>): Body {
   const all = Object.values(streams);
   const body = new ByteWriter();
+  const sectionEnds: number[] = [];
   for (const stream of all.slice(0, all.findLastIndex(({ length }) => length > 0) + 1)) {
     body.number(stream.length);
     body.bytes(stream.finish());
+    sectionEnds.push(body.length);
   }
-  return body.finish();
+  return { bytes: body.finish(), sectionEnds };
 }
 
-export function splitStreams(body: Uint8Array): Streams<ByteReader> {
-  const input = new ByteReader(body);
+export function splitStreams(input: ByteReader): Streams<ByteReader> {
   const streams = createStreams(() => input.section(input.remaining > 0 ? input.number() : 0));
   if (input.remaining > 0) throw new DamagedPictureError('a record has an unknown stream');
   return streams;
