@@ -1,4 +1,6 @@
+import { Cache } from './cache.ts';
 import type { Moments } from './moments.ts';
+import { Shelf, SPREAD_SLACK } from './shelf.ts';
 import type { Strip } from './strip.ts';
 import type { Template } from './template.ts';
 
@@ -12,16 +14,14 @@ export interface Match {
   readonly error: number;
 }
 
-/** In pixels. Spill from neighbours and a change of colour move a glyph's moments by about half of this. */
-const SPREAD_SLACK = 0.2;
-const CENTRE_SLACK = 0.35;
-/** Ink can be thinner than a pixel, so its darkest pixel tells its strength only roughly. */
-const STRENGTH_SLACK = 0.2;
+const BLOT_SHARE = 0.25;
 
 /** Every glyph shape that has been learned, in at most `limit` bytes, indexed by width and by spread. */
 export class Alphabet {
+  /** How blots were tiled, by their exact ink, with columns and rows counted from their corners. */
+  readonly blots: Cache<readonly Match[]>;
   readonly #limit: number;
-  #shelves = new Map<number, Template[]>();
+  #shelves = new Map<number, Shelf>();
   #faces = new Map<number, Template[]>();
   #bytes = 0;
   #size = 0;
@@ -29,11 +29,12 @@ export class Alphabet {
   #lastFace = 0;
 
   constructor(limit: number) {
-    this.#limit = limit;
+    this.#limit = (1 - BLOT_SHARE) * limit;
+    this.blots = new Cache(BLOT_SHARE * limit, (matches) => 110 + 80 * matches.length);
   }
 
   get bytes(): number {
-    return this.#bytes;
+    return this.#bytes + this.blots.bytes;
   }
 
   get size(): number {
@@ -58,6 +59,7 @@ export class Alphabet {
     this.#shelve(template);
     if (this.#bytes <= this.#limit) return;
     const byRecency = [...this.#faces.values()].flat().sort((a, b) => b.lastUsed - a.lastUsed);
+    this.blots.clear();
     this.#shelves = new Map();
     this.#faces = new Map();
     this.#bytes = 0;
@@ -69,38 +71,37 @@ export class Alphabet {
   /** Adds to `matches` every template that fits the columns, whose darkest ink is `peak`. */
   find(strip: Strip, moments: Moments, from: number, to: number, peak: number, matches: Match[]): void {
     moments.measure(from, to);
-    const { mass, centreX, centreY, spread } = moments;
-    const shelf = this.#shelves.get(shelfOf(to - from, spread));
+    const shelf = this.#shelves.get(shelfOf(to - from, moments.hasGap, moments.spread));
     if (!shelf) return;
-    for (const template of shelf) {
-      if (Math.abs(template.centreX - centreX) > CENTRE_SLACK) continue;
-      if (Math.abs(template.spread - spread) > SPREAD_SLACK) continue;
-      const gain = template.mass / mass;
-      if (Math.abs(gain * peak - template.peak) > STRENGTH_SLACK * 255) continue;
-      const top = Math.round(centreY - template.centreY);
-      if (Math.abs(centreY - template.centreY - top) > CENTRE_SLACK) continue;
+    for (let at = shelf.next(0, moments, peak); at >= 0; at = shelf.next(at + 1, moments, peak)) {
+      const template = shelf.at(at);
+      if (!template) continue;
+      const top = Math.round(moments.centreY - template.centreY);
       if (top < -1 || top + template.height > strip.height + 1) continue;
-      const error = template.compare(strip, from, top, gain, 0, strip.height);
+      const error = template.compare(strip, from, top, template.mass / moments.mass, 0, strip.height);
       if (error < 1) matches.push({ template, from, to, baseline: top + template.baseline, error });
     }
   }
 
   #shelve(template: Template): void {
-    const first = shelfOf(template.width, Math.max(0, template.spread - SPREAD_SLACK));
-    const last = shelfOf(template.width, template.spread + SPREAD_SLACK);
-    for (let shelf = first; shelf <= last; shelf++) append(this.#shelves, shelf, template);
-    append(this.#faces, template.face, template);
+    const { width, spread } = template;
+    for (const hasGap of template.mayHaveGap ? [false, true] : [false]) {
+      const last = shelfOf(width, hasGap, spread + SPREAD_SLACK);
+      for (let key = shelfOf(width, hasGap, Math.max(0, spread - SPREAD_SLACK)); key <= last; key++) {
+        const shelf = this.#shelves.get(key) ?? new Shelf();
+        shelf.add(template);
+        this.#shelves.set(key, shelf);
+      }
+    }
+    const face = this.#faces.get(template.face) ?? [];
+    face.push(template);
+    this.#faces.set(template.face, face);
     this.#bytes += template.bytes;
     this.#size++;
   }
 }
 
-function shelfOf(width: number, spread: number): number {
-  return (width << 10) + Math.floor(spread / (2 * SPREAD_SLACK));
-}
-
-function append(lists: Map<number, Template[]>, key: number, template: Template): void {
-  const list = lists.get(key);
-  if (list) list.push(template);
-  else lists.set(key, [template]);
+/** Most runs of columns that are tried span two letters; the gap in them leads to a nearly empty shelf. */
+function shelfOf(width: number, hasGap: boolean, spread: number): number {
+  return (width << 11) + (hasGap ? 1024 : 0) + Math.floor(spread / (2 * SPREAD_SLACK));
 }

@@ -43,6 +43,13 @@ export class Cache<Value> {
     this.#youngBytes += bytes;
   }
 
+  clear(): void {
+    this.#young.clear();
+    this.#old.clear();
+    this.#youngBytes = 0;
+    this.#oldBytes = 0;
+  }
+
   #remove(generation: Map<number, Value>, key: number): number {
     const value = generation.get(key);
     if (value === undefined) return 0;

@@ -26,7 +26,8 @@ export function learn(alphabet: Alphabet, tiler: Tiler, strip: Strip, read: read
   const reading = alphabet.tick();
   return read.map((glyph, at) => {
     const { text, from, to, confidence } = glyph;
-    let template = tiler.matchAt(glyph)?.template;
+    const matches = tiler.matchesAt(glyph).filter((match) => isAbout(tiler, match, glyph));
+    let template = matches[0]?.template;
     const weight = weigh(tiler, strip, glyph, [read[at - 1], read[at + 1]]);
     if (weight > 0 && !template && (to - from) * strip.height <= MAX_TEMPLATE_PIXELS) {
       const setting = tiler.setting ?? { face: alphabet.newFace(), baseline: strip.baseline };
@@ -34,11 +35,22 @@ export function learn(alphabet: Alphabet, tiler: Tiler, strip: Strip, read: read
       tiler.witness(setting, text);
     }
     if (weight > 0) template?.verdict.vote(reading, text, weight, confidence);
+    // A shape in doubt must get its answer even where another fits better, or it would be asked about forever.
+    for (const { template: other } of matches)
+      if (weight > 0 && !other.verdict.trusted) other.verdict.vote(reading, text, weight, confidence);
     const verdict = template?.verdict;
     return verdict?.firm && !verdict.disputed
       ? { text: verdict.text, from, to, confidence: verdict.confidence }
       : { text, from, to, confidence };
   });
+}
+
+/** Whether two spans differ by nothing but fringe. */
+function isAbout(tiler: Tiler, a: Span, b: Span): boolean {
+  return (
+    (a.from === b.from || tiler.isFringe(Math.min(a.from, b.from))) &&
+    (a.to === b.to || tiler.isFringe(Math.min(a.to, b.to)))
+  );
 }
 
 /** Adds the glyph as seen, which it returns, and as it would look at the other positions within a pixel. */

@@ -10,12 +10,18 @@ export class Moments {
   centreX = 0;
   centreY = 0;
   spread = 0;
+  /** Whether a blank column lies inside the run. */
+  hasGap = false;
+  /** For each column, the last blank one before it. */
+  readonly #lastBlank: Int32Array;
   /** For each column, the sums over all before it of ink, ink·x, ink·y and ink·y². */
   readonly #sums: Float64Array;
 
-  constructor({ ink, width, height, peaks }: Strip) {
+  constructor({ ink, width, height, peaks, bottoms }: Strip) {
     const sums = new Float64Array(4 * (width + 1));
+    this.#lastBlank = new Int32Array(width + 1);
     for (let x = 0; x < width; x++) {
+      this.#lastBlank[x + 1] = bottoms[x] === 0 ? x : (this.#lastBlank[x] ?? 0);
       let mass = 0;
       let first = 0;
       let second = 0;
@@ -39,6 +45,7 @@ export class Moments {
     const mass = (sums[4 * to] ?? 0) - (sums[4 * from] ?? 0);
     const centreY = ((sums[4 * to + 2] ?? 0) - (sums[4 * from + 2] ?? 0)) / mass;
     const second = ((sums[4 * to + 3] ?? 0) - (sums[4 * from + 3] ?? 0)) / mass;
+    this.hasGap = (this.#lastBlank[to - 1] ?? 0) > from;
     this.mass = mass;
     this.centreX = ((sums[4 * to + 1] ?? 0) - (sums[4 * from + 1] ?? 0)) / mass - from;
     this.centreY = centreY;

@@ -52,7 +52,8 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
 function inMeasuredCase(strip: Strip, glyph: Glyph, nearest: readonly Glyph[]): string {
   const heightOf = (pattern: RegExp): number | undefined =>
     median(nearest.filter(({ text }) => pattern.test(text)).map((other) => solidHeight(strip, other)));
-  const height = solidHeight(strip, glyph);
+  // An `f` or a `T` may hang over the left of it.
+  const height = solidHeight(strip, { from: (glyph.from + glyph.to) >> 1, to: glyph.to });
   const small = heightOf(/^[aemnr]$/);
   const tall = heightOf(/^[bdfhkABD-HKLMNPRTY2-9]$/);
   if (small ? height <= 1.13 * small : tall && height <= 0.8 * tall) return glyph.text.toLowerCase();

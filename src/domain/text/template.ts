@@ -41,6 +41,8 @@ export class Template {
   /** Whether it was worked out from another position, not seen. */
   readonly derived: boolean;
   readonly peak: number;
+  /** Whether one of its columns is so faint that it may be blank elsewhere. */
+  readonly mayHaveGap: boolean;
   lastUsed = 0;
   readonly #pixels: Uint8Array;
 
@@ -56,20 +58,25 @@ export class Template {
     let sumX = 0;
     let sumY = 0;
     let squaresY = 0;
+    let faintest = 255;
     for (let x = 0; x < width; x++) {
+      let darkest = 0;
       for (let y = 0; y < height; y++) {
         const value = pixels[(x + 1) * height + y] ?? 0;
-        peak = Math.max(peak, value);
+        darkest = Math.max(darkest, value);
         mass += value;
         sumX += value * x;
         sumY += value * y;
         squaresY += value * y * y;
       }
+      peak = Math.max(peak, darkest);
+      if (x > 0 && x < width - 1) faintest = Math.min(faintest, darkest);
     }
     this.#pixels = pixels;
     this.width = width;
     this.height = height;
     this.peak = peak;
+    this.mayHaveGap = faintest < 0.45 * peak;
     this.mass = mass;
     this.centreX = sumX / mass;
     this.centreY = sumY / mass;

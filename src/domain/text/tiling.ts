@@ -1,15 +1,17 @@
 import { emOf } from './align.ts';
 import type { Alphabet, Match } from './alphabet.ts';
+import { fingerprintInk } from './fingerprint.ts';
 import { Moments } from './moments.ts';
-import { isBlank, type Span, type Strip, tie } from './strip.ts';
+import { isBlank, rowsOf, type Span, type Strip, splitAtGaps, tie } from './strip.ts';
 import type { Setting } from './template.ts';
 
 /** In pixels of full ink, for a font of 16 px. Serifs and crossbars that touch tie by up to about 1.3. */
 export const MAX_TIE = 1.6;
 /** A dot or a bar is a part of many letters, so it counts only where it stands nearly free. */
 const MAX_PLAIN_TIE = 0.5;
-/** A column this faint, against the ink beside it, may be the fringe of either neighbour or of neither. */
-const FAINT = 0.45;
+/** Ink under this share of the darkest nearby, or of the pixel beside it, is the soft edge of a stroke. */
+const FAINT = 0.35;
+const SOFT_EDGE = 0.65;
 /** This many different shapes of one face on one baseline show that the line is set in it. */
 const WITNESSES = 2;
 /** A fit this close is the same glyph in the same font, and needs no witnesses. */
@@ -22,13 +24,21 @@ const ERROR_COST = 10;
 const FRINGE_COST = 0.3;
 const UNKNOWN_COLUMN_COST = 5;
 
+/** Ink between blank columns: a glyph, a few that touch, or a part of one. */
+interface Blot extends Span {
+  readonly top: number;
+  readonly key: number;
+  recalled: boolean;
+}
+
 /** Covers the ink of one strip with learned templates, as far as it can be. */
 export class Tiler {
-  readonly moments: Moments;
+  #moments: Moments | undefined;
   readonly #strip: Strip;
   readonly #alphabet: Alphabet;
-  /** How firmly each column is tied to the one before, scaled to a font of 16 px. */
+  /** Negative until measured. */
   readonly #ties: Float32Array;
+  readonly #tieScale: number;
   readonly #widest: number;
   /** For each face and baseline, the different characters that were found set in it. */
   readonly #witnesses = new Map<number, Set<string>>();
@@ -36,17 +46,25 @@ export class Tiler {
   constructor(strip: Strip, alphabet: Alphabet) {
     this.#strip = strip;
     this.#alphabet = alphabet;
-    this.moments = new Moments(strip);
     const em = emOf(strip);
     this.#widest = Math.ceil(MAX_GLYPH_WIDTH * em);
-    this.#ties = new Float32Array(strip.width + 1);
-    const scale = 16 / Math.max(16, em);
-    for (let x = 1; x < strip.width; x++)
-      if (!isBlank(strip, x) && !isBlank(strip, x - 1)) this.#ties[x] = tie(strip, x) * scale;
+    this.#ties = new Float32Array(strip.width + 1).fill(-1);
+    this.#tieScale = 16 / Math.max(16, em);
   }
 
+  get moments(): Moments {
+    this.#moments ??= new Moments(this.#strip);
+    return this.#moments;
+  }
+
+  /** How firmly a column is tied to the one before, scaled to a font of 16 px. */
   tieAt(x: number): number {
-    return this.#ties[x] ?? 0;
+    const known = this.#ties[x] ?? 0;
+    if (known >= 0) return known;
+    const strip = this.#strip;
+    const measured = isBlank(strip, x) || isBlank(strip, x - 1) ? 0 : tie(strip, x) * this.#tieScale;
+    this.#ties[x] = measured;
+    return measured;
   }
 
   /** The face and baseline with the most witnesses so far. */
@@ -68,35 +86,81 @@ export class Tiler {
     else this.#witnesses.set(key, new Set([text]));
   }
 
-  /** The template, trusted or not, that best fits just these columns. */
-  matchAt({ from, to }: Span): Match | undefined {
+  /** The templates, trusted or not, that fit these columns give or take one at each side, best first. */
+  matchesAt(span: Span): Match[] {
     const matches: Match[] = [];
-    const peak = Math.max(...this.#strip.peaks.subarray(from, to));
-    this.#alphabet.find(this.#strip, this.moments, from, to, peak, matches);
-    return matches.filter((match) => this.#isCredible(match)).sort((a, b) => a.error - b.error)[0];
+    for (let from = Math.max(0, span.from - 1); from <= span.from + 1; from++) {
+      for (let to = Math.max(from + 1, span.to - 1); to <= Math.min(span.to + 1, this.#strip.width); to++) {
+        const peak = Math.max(...this.#strip.peaks.subarray(from, to));
+        if (peak > 0) this.#alphabet.find(this.#strip, this.moments, from, to, peak, matches);
+      }
+    }
+    return matches.filter((match) => this.#isCredible(match)).sort((a, b) => a.error - b.error);
   }
 
   /** The trusted matches that cover most of the span at least cost, from left to right. */
   tile(span: Span): Match[] {
-    const candidates = this.#gather(span);
-    for (const { template, baseline } of candidates)
+    const strip = this.#strip;
+    const blots = splitAtGaps(strip, span, 1).map((blot) => this.#blotAt(blot));
+    const candidates = blots.map((blot) => this.#recall(blot) ?? this.#gather(blot, span.to));
+    for (const { template, baseline } of candidates.flat())
       if (!template.plain) this.witness({ face: template.face, baseline }, template.verdict.text);
-    if (this.#strip.cutAbove || this.#strip.cutBelow) {
-      candidates.push(...this.#gatherClipped(span));
-      candidates.sort((a, b) => a.from - b.from);
-    }
-    return this.#choose(
+    const credible = blots.flatMap((blot, at) => {
+      const found = candidates[at] ?? [];
+      const kept = found.filter((match) => this.#isCredible(match));
+      // The same dot or bar may have been remembered from another font.
+      if (kept.length === found.length || !blot.recalled) return kept;
+      blot.recalled = false;
+      return this.#gather(blot, span.to).filter((match) => this.#isCredible(match));
+    });
+    if (strip.cutAbove || strip.cutBelow) credible.push(...this.#gatherClipped(span));
+    const chosen = this.#choose(
       span,
-      candidates.filter((match) => this.#isCredible(match)),
+      credible.sort((a, b) => a.from - b.from),
     );
+    // A shape in doubt competes like any other, or a worse but trusted fit would take its place.
+    const trusted = chosen.filter(({ template }) => template.verdict.trusted);
+    for (const blot of blots) if (!blot.recalled) this.#memorise(blot, trusted);
+    return trusted;
   }
 
-  /** Whether a column that no glyph covers can be left at that. */
+  /** Whether a column holds only the soft edge of the ink beside it, so that no glyph need cover it. */
   isFringe(x: number): boolean {
-    const { peaks } = this.#strip;
+    const { ink, peaks, height, top, bottom } = this.#strip;
     if (isBlank(this.#strip, x)) return true;
-    const beside = Math.max(peaks[x - 2] ?? 0, peaks[x - 1] ?? 0, peaks[x + 1] ?? 0, peaks[x + 2] ?? 0);
-    return (peaks[x] ?? 0) < FAINT * beside;
+    const floor = FAINT * Math.max(peaks[x - 1] ?? 0, peaks[x + 1] ?? 0);
+    for (let at = x * height + top, end = x * height + bottom; at < end; at++) {
+      const value = ink[at] ?? 0;
+      if (value > floor && value > SOFT_EDGE * Math.max(ink[at - height] ?? 0, ink[at + height] ?? 0))
+        return false;
+    }
+    return true;
+  }
+
+  #blotAt({ from, to }: Span): Blot {
+    const { top, bottom } = rowsOf(this.#strip, from, to);
+    return { from, to, top, key: fingerprintInk(this.#strip, from, to, top, bottom, 0), recalled: false };
+  }
+
+  #recall(blot: Blot): Match[] | undefined {
+    const matches = this.#alphabet.blots.get(blot.key);
+    if (!matches?.every(({ template }) => template.verdict.trusted)) return undefined;
+    blot.recalled = true;
+    return matches.map((match) => moved(match, blot.from, blot.top));
+  }
+
+  /** Remembers how a blot is tiled, if it is so wholly and on its own. */
+  #memorise(blot: Blot, matches: readonly Match[]): void {
+    if (this.#strip.cutAbove || this.#strip.cutBelow) return;
+    const inside = matches.filter(({ from, to }) => to > blot.from && from < blot.to);
+    if (inside.length === 0 || inside.some(({ from, to }) => from < blot.from - 1 || to > blot.to + 1))
+      return;
+    for (let x = blot.from; x < blot.to; x++)
+      if (!inside.some(({ from, to }) => from <= x && x < to) && !this.isFringe(x)) return;
+    this.#alphabet.blots.set(
+      blot.key,
+      inside.map((match) => moved(match, -blot.from, -blot.top)),
+    );
   }
 
   #isCredible({ template, baseline, error, from, to }: Match): boolean {
@@ -105,26 +169,23 @@ export class Tiler {
     return witnesses > 0 && Math.max(this.tieAt(from), this.tieAt(to)) <= MAX_PLAIN_TIE;
   }
 
-  /** Tries every column at which a glyph could begin: after a gap, after a match, or after a weak tie. */
-  #gather({ from, to }: Span): Match[] {
+  /** Tries every column of a blot at which a glyph could begin: its first, after a match, or at a weak tie. */
+  #gather({ from, to }: Span, last: number): Match[] {
     const strip = this.#strip;
     const { peaks } = strip;
-    const ties = this.#ties;
     const matches: Match[] = [];
-    const reached = new Uint8Array(strip.width + 2);
+    const follows = (x: number): boolean => matches.some((match) => match.to === x);
     for (let start = Math.max(0, from - 1); start < to; start++) {
-      if (peaks[start] === 0 || (isBlank(strip, start) && isBlank(strip, start + 1))) continue;
-      const afterFringe = reached[start - 1] === 1 && this.isFringe(start - 1);
-      if (reached[start] === 0 && !afterFringe && (ties[start] ?? 0) > MAX_PLAIN_TIE) continue;
-      const before = matches.length;
-      const limit = Math.min(to + 1, strip.width, start + this.#widest);
+      if (peaks[start] === 0) continue;
+      const isOpen = this.tieAt(start) <= MAX_PLAIN_TIE || follows(start);
+      if (!isOpen && !((start === from + 1 || follows(start - 1)) && this.isFringe(start - 1))) continue;
+      const limit = Math.min(last + 1, strip.width, start + this.#widest);
       for (let end = start + 1, peak = 0; end <= limit; end++) {
-        const last = peaks[end - 1] ?? 0;
-        if (last > peak) peak = last;
-        if (last > 0 && (ties[end] ?? 0) <= MAX_TIE)
+        const darkest = peaks[end - 1] ?? 0;
+        if (darkest > peak) peak = darkest;
+        if (darkest > 0 && end > from && this.tieAt(end) <= MAX_TIE)
           this.#alphabet.find(strip, this.moments, start, end, peak, matches);
       }
-      for (let at = before; at < matches.length; at++) reached[matches[at]?.to ?? 0] = 1;
     }
     return matches;
   }
@@ -163,12 +224,13 @@ export class Tiler {
     for (let x = first, next = 0; x <= to; x++) {
       const here = costs[x - first] ?? 0;
       let skip = 0;
-      if (x >= from && x < to && !isBlank(this.#strip, x))
+      if (x >= from && x < to && !isBlank(this.#strip, x) && here < Number.POSITIVE_INFINITY)
         skip = this.isFringe(x) ? FRINGE_COST : UNKNOWN_COLUMN_COST;
       if (here + skip < (costs[x + 1 - first] ?? 0)) {
         costs[x + 1 - first] = here + skip;
         arrivals[x + 1 - first] = undefined;
       }
+      while ((candidates[next]?.from ?? x) < x) next++;
       for (let match = candidates[next]; match?.from === x; match = candidates[++next]) {
         const cost = here + 1 + ERROR_COST * match.error + this.tieAt(x) + this.tieAt(match.to);
         if (cost >= (costs[match.to - first] ?? 0)) continue;
@@ -181,9 +243,12 @@ export class Tiler {
       const match = arrivals[x - first];
       if (match) chosen.push(match);
     }
-    // A shape in doubt competes like any other, or a worse but trusted fit would take its place.
-    return chosen.reverse().filter(({ template }) => template.verdict.trusted);
+    return chosen.reverse();
   }
+}
+
+function moved({ template, from, to, baseline, error }: Match, right: number, down: number): Match {
+  return { template, from: from + right, to: to + right, baseline: baseline + down, error };
 }
 
 function settingKey(face: number, baseline: number): number {
