@@ -4,6 +4,7 @@ import { restorePhoto } from '../../domain/codec/photo.ts';
 import { readChain } from '../../domain/codec/read-chain.ts';
 import { surfaceOf } from '../../domain/codec/surface.ts';
 import { tracePieces } from '../../domain/codec/trace.ts';
+import { WorkLimit } from '../../domain/codec/work-limit.ts';
 import { type Bitmap, createBitmap } from '../../domain/pixels/bitmap.ts';
 import { area } from '../../domain/pixels/rect.ts';
 import { unpack, unpackBodies } from './compression.ts';
@@ -17,11 +18,9 @@ const STEPS_PER_IMAGE_PIXEL = 4;
  * Rejects with a `DamagedPictureError` if they cannot be read.
  */
 export async function decodeFrame(records: readonly Uint8Array[]): Promise<Bitmap> {
-  const { size, frames, dictionary, firstInstructions, attachments, limit } = readChain(
-    records,
-    unpackBodies,
-  );
-  const visible = tracePieces(frames, size, limit);
+  const { size, frames, dictionary, firstInstructions, attachments } = readChain(records, unpackBodies);
+  const visible = tracePieces(frames, size, WorkLimit.forReading());
+  const limit = WorkLimit.forPainting(size);
   const bitmap = createBitmap(size);
   const painter = new Painter(surfaceOf(bitmap), dictionary, limit);
   let photo = new Int32Array(0);

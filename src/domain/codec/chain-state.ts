@@ -15,6 +15,8 @@ export interface ChainState extends Size {
   /** The photos that the chain has stored, and where each one was: see album.ts. */
   readonly albumPixels: Int32Array;
   readonly albumEntries: Int32Array;
+  /** The chain's operations so far: see trial-fetch.ts. */
+  readonly operationLog: Int32Array;
   /** Indexed by the constants below. */
   readonly progress: Int32Array;
 }
@@ -25,6 +27,10 @@ export const ALBUM_SIZE = 1;
 /** Estimates from fetch-cost.ts, in microseconds. */
 export const KEY_COST = 2;
 export const CHAIN_COST = 3;
+/** For trial-fetch.ts. */
+export const LOG_SIZE = 4;
+export const LOG_SIZE_AT_TRIAL = 5;
+export const TRIAL_STEPS = 6;
 
 /** Each table has about twice the slots that a long chain of text fills. */
 const SHAPE_SLOTS = 2 ** 15;
@@ -34,6 +40,8 @@ const INSTRUCTION_SLOTS = 2 ** 17;
 const COLOUR_SLOTS = 2 ** 17;
 /** Room for 128 photos, more than a page of thumbnails has. */
 const ALBUM_ENTRY_WORDS = 128 * 6;
+/** Room for 4,096 operations, eight for each frame of the longest chain. */
+const OPERATION_LOG_WORDS = 4096 * 8;
 
 /** The first frame encoded with a new state is a key frame. Memory is touched only as it is used. */
 export function createChainState({ width, height }: Size): ChainState {
@@ -51,7 +59,8 @@ export function createChainState({ width, height }: Size): ChainState {
     colourIndex: words(COLOUR_SLOTS),
     albumPixels: words(area(size)),
     albumEntries: words(ALBUM_ENTRY_WORDS),
-    progress: words(4),
+    operationLog: words(OPERATION_LOG_WORDS),
+    progress: words(TRIAL_STEPS + 1),
   };
 }
 

@@ -10,6 +10,7 @@ const PER_FETCH = 200;
 const PER_FRAME_PIXEL = 0.001;
 const PER_RECORD = 8;
 const PER_OPERATION = 2;
+const PER_TRACING_STEP = 0.004;
 const PER_INSTRUCTION = 0.02;
 const PER_COLUMN = 0.014;
 const PER_INK_PIXEL = 0.016;
@@ -36,6 +37,10 @@ export function recordCost(operations: readonly Operation[]): number {
     (sum, { kind, rect }) => sum + PER_OPERATION + (kind === 'photo' ? area(rect) * PER_PHOTO_PIXEL : 0),
     PER_RECORD,
   );
+}
+
+export function tracingCost(steps: number): number {
+  return steps * PER_TRACING_STEP;
 }
 
 /** Only the newest picture of a video is decoded. */

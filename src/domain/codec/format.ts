@@ -8,7 +8,7 @@ export const MAX_SIDE = 65_500;
 /** Two 8K screens. It bounds what a damaged record can make the decoder allocate. */
 export const MAX_AREA = 2 ** 26;
 /** Several times what the busiest screens need. It bounds the work that a damaged record can cause. */
-export const MAX_OPERATIONS = 16_384;
+export const MAX_OPERATIONS = 4096;
 /** Tall enough for a line of text on a 4K screen, and short enough for a signed byte of offset. */
 export const MAX_COLUMN_HEIGHT = 64;
 

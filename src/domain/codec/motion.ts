@@ -25,11 +25,18 @@ const SIDES: readonly ((rect: Rect, depth: number) => Rect)[] = [
   ({ x, y, width, height }, depth) => ({ x: x + width, y, width: depth, height }),
 ];
 
+export interface Motion {
+  readonly copies: readonly Copy[];
+  /** Where the copies from the album lie. */
+  readonly photos: readonly Rect[];
+}
+
 /** Clears the tiles that the copies cover. Every copied pixel has been compared. */
-export function findCopies(dirty: DirtyTiles, previousFrame: number, album: readonly Source[]): Copy[] {
+export function findCopies(dirty: DirtyTiles, previousFrame: number, album: readonly Source[]): Motion {
+  if (dirty.count === 0) return { copies: [], photos: [] };
   const finder = new CopyFinder(dirty);
-  const box = dirty.boxOfDirty();
-  if (box && dirty.count >= MIN_DIRTY_TILES) {
+  const box = dirty.count >= MIN_DIRTY_TILES && dirty.boxOfDirty();
+  if (box) {
     const source = { frame: previousFrame, surface: dirty.previous };
     for (const offset of new Probes(dirty)
       .search(source.surface, dirty.pixelsOf(box))
@@ -38,6 +45,7 @@ export function findCopies(dirty: DirtyTiles, previousFrame: number, album: read
       if (open.length >= MIN_VOTES) finder.follow(source, offset.dx, offset.dy, open, MIN_COPIED_TILES);
     }
   }
+  const moves = finder.copies.length;
   // A photo's pixels are so dear that any tile of them is worth a copy.
   for (const source of album) finder.follow(source, 0, 0, dirty.within(source.surface.bounds), 1);
   if (album.length > 0 && dirty.count >= MIN_DIRTY_TILES) {
@@ -50,7 +58,7 @@ export function findCopies(dirty: DirtyTiles, previousFrame: number, album: read
       }
     }
   }
-  return finder.copies;
+  return { copies: finder.copies, photos: finder.copies.slice(moves).map(({ rect }) => rect) };
 }
 
 class CopyFinder {
@@ -83,7 +91,8 @@ class CopyFinder {
       if (!seed || !this.#agrees(moved, seed) || tried.some((rect) => contains(rect, seed))) continue;
       const rect = this.#grow(moved, seed);
       tried.push(rect);
-      if (dirty.within(rect).length < minTiles) continue;
+      if (dirty.within(rect).length < minTiles || this.copies.some((copy) => contains(copy.rect, rect)))
+        continue;
       this.copies.push({ kind: 'copy', rect, frame, dx, dy });
       dirty.cover(rect);
     }

@@ -6,21 +6,10 @@ import { area, type Rect, type Size } from '../pixels/rect.ts';
 import { OPAQUE } from './format.ts';
 import { indexOf, type Surface } from './surface.ts';
 
-/** Keeps buffers small, and lets the decoder skip hidden slices. Smaller slices begin to cost bytes. */
-const SLICE_PIXELS = 2 ** 17;
 /** Red and blue of a pixel. With green out of the way, one addition serves both. */
 const RED_AND_BLUE = 0x00ff00ff;
 /** A spare bit above red and above blue, for a subtraction to borrow from. */
 const BORROW = 0x01000100;
-
-export function slicePhoto(rect: Rect): Rect[] {
-  const rows = Math.ceil(SLICE_PIXELS / rect.width);
-  return Array.from({ length: Math.ceil(rect.height / rows) }, (_, slice) => ({
-    ...rect,
-    y: rect.y + slice * rows,
-    height: Math.min(rows, rect.height - slice * rows),
-  }));
-}
 
 /** Three planes: green, red, blue. */
 export function photoResiduals(screen: Surface, rect: Rect): Uint8Array {

@@ -1,20 +1,28 @@
 /** Decides what a frame's record holds, and whether it starts a new chain. */
 import { area, enclose, intersect, type Rect } from '../pixels/rect.ts';
-import { addToAlbum, albumSources } from './album.ts';
+import { albumSources } from './album.ts';
 import { ByteWriter } from './bytes.ts';
 import { CHAIN_COST, type ChainState, clearChainState, KEY_COST } from './chain-state.ts';
 import { countOf, DictionaryFullError, INSTRUCTIONS, PIXELS, SHAPES } from './dictionary.ts';
 import { DirtyTiles } from './dirty-tiles.ts';
-import { dictionaryCost, paintingCost, recordCost, videoCost } from './fetch-cost.ts';
-import { createStreams, type Image, MAX_OPERATIONS, type Operation, type Streams } from './format.ts';
+import { dictionaryCost, paintingCost, recordCost, tracingCost, videoCost } from './fetch-cost.ts';
+import {
+  type Copy,
+  createStreams,
+  type Image,
+  MAX_OPERATIONS,
+  type Operation,
+  type Streams,
+} from './format.ts';
 import { writeInk } from './ink.ts';
 import { layOut } from './layout.ts';
 import { findCopies } from './motion.ts';
 import { writeOperations } from './operations.ts';
-import { slicePhoto } from './photo.ts';
+import { photoOperations, planPhoto } from './plan-photo.ts';
 import { findRegions } from './regions.ts';
 import { ShapeWriter } from './shape-writer.ts';
 import { copyRect, type Screen, wholeSurface } from './surface.ts';
+import { tracingSteps } from './trial-fetch.ts';
 import { outside, rememberAsLossy, usableVideoAreas, videoDiffers } from './video-areas.ts';
 import { writeInstructions } from './write-instructions.ts';
 
@@ -57,9 +65,11 @@ export function planFrame(state: ChainState, frame: number, input: Frame): Plan 
   if (delta) {
     const chainCost = (progress[CHAIN_COST] ?? 0) + recordCost(delta.operations);
     progress[CHAIN_COST] = chainCost;
-    if (sharedCost() + chainCost <= (progress[KEY_COST] ?? 0) * MAX_FETCH_RATIO) return delta;
+    const cost = sharedCost() + chainCost + tracingCost(tracingSteps(state, frame, delta.operations));
+    if (cost <= (progress[KEY_COST] ?? 0) * MAX_FETCH_RATIO) return delta;
   }
   const key = planKey(state, screen, video);
+  tracingSteps(state, 0, key.operations);
   progress[CHAIN_COST] = recordCost(key.operations);
   progress[KEY_COST] = sharedCost() + recordCost(key.operations);
   return key;
@@ -84,11 +94,11 @@ function planDelta(state: ChainState, frame: number, { screen, changed, video }:
   for (const rect of outside(suspects, video)) dirty.compare(rect);
 
   // The previous frame is the source of the copies, so it may change only after all of them are found.
-  const copies = dirty.count > 0 ? findCopies(dirty, frame - 1, albumSources(state)) : [];
+  const { copies, photos } = findCopies(dirty, frame - 1, albumSources(state));
   for (const { rect } of copies) copyRect(screen, previous, rect);
   for (const { rect } of copies) dirty.recheck(rect);
 
-  const regions = outside(findRegions(dirty), video);
+  const regions = outside(findRegions(dirty), [...video, ...photos]);
   const playing = video.filter(
     (rect) => inside.some((part) => intersect(part, rect)) && videoDiffers(screen, previous, rect),
   );
@@ -100,7 +110,7 @@ function planPixels(
   state: ChainState,
   frame: number,
   screen: Screen,
-  copies: readonly Operation[],
+  copies: readonly Copy[],
   regions: readonly Rect[],
   video: readonly Rect[],
 ): Plan | undefined {
@@ -110,16 +120,13 @@ function planPixels(
   const firstPixel = countOf(dictionary, PIXELS);
   const streams = newStreams();
   const shapes = new ShapeWriter(state, screen, streams);
-  const operations = [...copies];
+  const operations: Operation[] = [...copies];
   try {
     for (const rect of regions) {
       const { drawing, photos } = layOut(screen, rect, dictionary, shapes);
       const isAllPhoto = drawing.length === 0 && photos.some((photo) => area(photo) === area(rect));
       if (!isAllPhoto) operations.push(drawing);
-      for (const photo of photos) {
-        operations.push(...photoOperations(photo));
-        addToAlbum(state, frame, screen, photo);
-      }
+      for (const photo of photos) operations.push(...planPhoto(state, frame, screen, copies, photo));
     }
   } catch (error) {
     if (error instanceof DictionaryFullError) return undefined;
@@ -145,10 +152,6 @@ function finish(
   const operations = [...plan.operations, ...video.map((rect): Image => ({ kind: 'video', rect }))];
   writeOperations(plan.streams.operations, operations, plan.frame);
   return { ...plan, operations };
-}
-
-function photoOperations(photo: Rect): Image[] {
-  return slicePhoto(photo).map((rect) => ({ kind: 'photo', rect }));
 }
 
 function newStreams(): Streams<ByteWriter> {

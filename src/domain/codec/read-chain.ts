@@ -30,7 +30,6 @@ export interface Chain {
   readonly dictionary: Dictionary;
   readonly firstInstructions: ReadonlyMap<Drawing, number>;
   readonly attachments: ReadonlyMap<Image, Uint8Array | undefined>;
-  readonly limit: WorkLimit;
 }
 
 interface ParsedRecord {
@@ -46,7 +45,7 @@ export function readChain(
   const [key] = records;
   if (!key) throw new DamagedPictureError('it has no key frame');
   const { size } = readEnvelope(key, 0);
-  const limit = new WorkLimit(size);
+  const limit = WorkLimit.forReading();
   const limits = dictionaryLimits(size);
   const envelopes = records.map((record, frame) => readEnvelope(record, frame, frame > 0 ? size : undefined));
   const packed = envelopes.filter(({ unpackedLength }) => unpackedLength > 0);
@@ -88,7 +87,7 @@ export function readChain(
     }
   }
   const frames = parsed.map(({ operations }) => operations);
-  return { size, frames, dictionary, firstInstructions, attachments: images, limit };
+  return { size, frames, dictionary, firstInstructions, attachments: images };
 }
 
 /** Just enough for these records, as a dictionary at its limits is larger than the frame. */

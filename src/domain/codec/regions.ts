@@ -2,6 +2,7 @@
 import type { Rect } from '../pixels/rect.ts';
 import { type Axis, bandRect } from './bands.ts';
 import { bestCut } from './best-cut.ts';
+import { changedPart } from './changed-part.ts';
 import { type DirtyTiles, TILE } from './dirty-tiles.ts';
 import { indexOf, isPlain, type Surface, sameWords } from './surface.ts';
 
@@ -9,8 +10,12 @@ import { indexOf, isPlain, type Surface, sameWords } from './surface.ts';
 const MAX_WASTE_SHARE = 0.1;
 /** A few tiles of waste cost less than another operation. */
 const FREE_WASTE_TILES = 4;
-/** Blank tiles cost no bytes, but they cost time to scan and to paint. */
-const BLANK_TILES_PER_INKED = 32;
+/** A blank tile costs only time, a tile of known text a few bytes, and a tile of a photo hundreds. */
+const BLANK_WEIGHT = 1;
+const TEXT_WEIGHT = 32;
+const PHOTO_WEIGHT = 512;
+/** Of the 15 steps along a tile's diagonal, text seldom changes colour at this many. */
+const MIN_PHOTO_EDGES = 14;
 /** How far a region may grow to take in the rest of a line or a letter that its edge cuts. */
 const MAX_REACH = 24;
 /** In a narrower region, two equal rows may be the stems of its letters. */
@@ -19,29 +24,28 @@ const MIN_REPEATED_ROW_WIDTH = 64;
 const MAX_DEPTH = 9;
 
 export function findRegions(dirty: DirtyTiles): Rect[] {
-  const regions: Rect[] = [];
+  const regions: (Rect | undefined)[] = [];
   const visit = (candidate: Rect | undefined, depth: number): void => {
     const box = dirty.boxOfDirty(candidate);
     if (!box) return;
     const halves = depth < MAX_DEPTH ? split(dirty, box) : undefined;
     if (halves) for (const half of halves) visit(half, depth + 1);
-    else regions.push(widen(dirty.screen, tighten(dirty, dirty.pixelsOf(box))));
+    else regions.push(changedPart(dirty.screen, dirty.previous, dirty.pixelsOf(box)));
   };
   if (dirty.count > 0) visit(undefined, 0);
-  return regions;
+  return regions.flatMap((rect) => (rect ? widen(dirty.screen, rect) : []));
 }
 
 function split(dirty: DirtyTiles, box: Rect): Rect[] | undefined {
-  const scale = BLANK_TILES_PER_INKED;
   const dirtyInRow = new Int32Array(box.height);
   const wasteInRow = new Int32Array(box.height);
   const dirtyInColumn = new Int32Array(box.width);
   const wasteInColumn = new Int32Array(box.width);
-  let excess = -FREE_WASTE_TILES * scale;
+  let excess = -FREE_WASTE_TILES * TEXT_WEIGHT;
   for (let y = 0; y < box.height; y++) {
     for (let x = 0; x < box.width; x++) {
       const isDirty = dirty.flags[(box.y + y) * dirty.across + box.x + x] === 1;
-      const weight = isDirty || hasInk(dirty.screen, (box.x + x) * TILE, (box.y + y) * TILE) ? scale : 1;
+      const weight = isDirty ? TEXT_WEIGHT : wasteOf(dirty.screen, (box.x + x) * TILE, (box.y + y) * TILE);
       const inRow = isDirty ? dirtyInRow : wasteInRow;
       const inColumn = isDirty ? dirtyInColumn : wasteInColumn;
       inRow[y] = (inRow[y] ?? 0) + weight;
@@ -61,31 +65,16 @@ function split(dirty: DirtyTiles, box: Rect): Rect[] | undefined {
   ];
 }
 
-/** A guess from the tile's diagonal. */
-function hasInk(screen: Surface, x: number, y: number): boolean {
-  const length = Math.min(TILE, screen.bounds.width - x, screen.bounds.height - y);
-  return !isPlain(screen.words, indexOf(screen, x, y), screen.stride + 1, length);
-}
-
-/** Drops the unchanged rows and columns at the edges. */
-function tighten({ screen, previous }: DirtyTiles, rect: Rect): Rect {
-  let { x, y, width, height } = rect;
-  const sameRow = (row: number): boolean => {
-    const start = indexOf(screen, x, row);
-    return sameWords(screen.words, start, previous.words, start, width);
-  };
-  const sameColumn = (column: number): boolean => {
-    const end = indexOf(screen, column, y + height);
-    for (let at = indexOf(screen, column, y); at < end; at += screen.stride) {
-      if (screen.words[at] !== previous.words[at]) return false;
-    }
-    return true;
-  };
-  for (; height > 1 && sameRow(y); height--) y++;
-  while (height > 1 && sameRow(y + height - 1)) height--;
-  for (; width > 1 && sameColumn(x); width--) x++;
-  while (width > 1 && sameColumn(x + width - 1)) width--;
-  return { x, y, width, height };
+/** What it costs to store a clean tile again, guessed from its diagonal. */
+function wasteOf(screen: Surface, x: number, y: number): number {
+  const { words, stride, bounds } = screen;
+  const length = Math.min(TILE, bounds.width - x, bounds.height - y);
+  let edges = 0;
+  for (let at = indexOf(screen, x, y), left = length - 1; left > 0; at += stride + 1, left--) {
+    if (words[at] !== words[at + stride + 1]) edges++;
+  }
+  if (edges === 0) return BLANK_WEIGHT;
+  return edges < MIN_PHOTO_EDGES ? TEXT_WEIGHT : PHOTO_WEIGHT;
 }
 
 /** Moves each edge out to a nearby blank, if there is one: a whole letter is known, and half of one is not. */

@@ -3,20 +3,36 @@ import { DamagedPictureError } from './damaged-picture.ts';
 
 /** The encoder's deepest layout paints a pixel about thirty times, and real screens two or three times. */
 const STEPS_PER_PIXEL = 64;
-/** Leaves room for long chains of small frames, and takes well under a second. */
+/** Several times what the most operations of a record need, and about half a second of work. */
 const BASE_STEPS = 2 ** 27;
+
+export class WorkLimitError extends DamagedPictureError {
+  constructor() {
+    super('it asks for an impossible amount of work');
+  }
+}
 
 /** Stops a decoder that damaged records have sent on far more work than any encoder asks for. */
 export class WorkLimit {
-  #left: number;
+  spent = 0;
+  readonly #most: number;
 
-  constructor(size: Size) {
-    this.#left = BASE_STEPS + area(size) * STEPS_PER_PIXEL;
+  constructor(most: number) {
+    this.#most = most;
+  }
+
+  /** For parsing or tracing. It does not grow with the frame, because it also bounds their memory. */
+  static forReading(): WorkLimit {
+    return new WorkLimit(BASE_STEPS);
+  }
+
+  static forPainting(size: Size): WorkLimit {
+    return new WorkLimit(BASE_STEPS + area(size) * STEPS_PER_PIXEL);
   }
 
   /** A step is about the work of painting one pixel. */
   spend(steps: number): void {
-    this.#left -= steps;
-    if (this.#left < 0) throw new DamagedPictureError('it asks for an impossible amount of work');
+    this.spent += steps;
+    if (this.spent > this.#most) throw new WorkLimitError();
   }
 }
