@@ -25,6 +25,9 @@ const UNREAD_COST = 0.8;
 /** A glyph known from its template, which the model skipped or confirmed. */
 const SKIPPED_COST = 0.3;
 const AGREEMENT = 0.3;
+/** Pairs that fonts draw as one shape, and what taking them for one costs against cutting them apart. */
+const LIGATURES = new Set(['fi', 'fl', 'ff', 'ft', 'tt', 'ti', 'rt']);
+const LIGATURE_COST = 0.3;
 const INVENTED_COST = 1.2;
 /** In ems. The model places a character within one of its steps, a fifth of an em. */
 const PLACE_SLACK = 0.15;
@@ -123,6 +126,16 @@ export function align(
           agrees ? drift / 2 - AGREEMENT : misfit + cut.cost,
           agrees ? 0 : misfit,
         );
+        const partner = guesses[done + 1];
+        if (partner && LIGATURES.has(guess.text + partner.text) && width > 0.35 && width < 0.8) {
+          const off = Math.abs((start + cut.end - guess.x - partner.x) / 2) / em;
+          offer(
+            (done + 2) * count + last,
+            state,
+            LIGATURE_COST + Math.max(0, off - slack) + gaps + cut.cost,
+            gaps,
+          );
+        }
         // The model often skips an `i` or an `l` that touches its neighbour, which must not then swallow it.
         const parts =
           cut.cost === 0 || (cut.cost < LOOSE_COST && known.some(({ from }) => from === cut.start));
@@ -135,7 +148,14 @@ export function align(
     const previous = cameFrom[state] ?? 0;
     if (previous % count === state % count) continue;
     const done = Math.floor(previous / count);
-    const guess = Math.floor(state / count) > done ? guesses[done] : undefined;
+    const taken = guesses.slice(done, Math.floor(state / count));
+    const guess =
+      taken.length > 0
+        ? {
+            text: taken.map(({ text }) => text).join(''),
+            confidence: Math.min(...taken.map(({ confidence }) => confidence)),
+          }
+        : undefined;
     const skipped = guess ? undefined : knownAt(previous % count, state % count);
     glyphs.push({
       text: (guess ?? skipped)?.text ?? '',

@@ -76,7 +76,7 @@ export class Alphabet {
     for (let at = shelf.next(0, moments, peak); at >= 0; at = shelf.next(at + 1, moments, peak)) {
       const template = shelf.at(at);
       if (!template) continue;
-      const top = Math.round(moments.centreY - template.centreY);
+      const top = Math.round(moments.centreY - template.centreY) | 0;
       if (top < -1 || top + template.height > strip.height + 1) continue;
       const error = template.compare(strip, from, top, template.mass / moments.mass, 0, strip.height);
       if (error < 1) matches.push({ template, from, to, baseline: top + template.baseline, error });

@@ -1,6 +1,7 @@
+import { rowsOf, solidHeight, stemOf } from './anatomy.ts';
 import type { Glyph } from './letters.ts';
 import { median } from './spacing.ts';
-import { rowsOf, type Strip, solidHeight } from './strip.ts';
+import type { Strip } from './strip.ts';
 
 /** In pixels. Where ascenders and capitals differ in height at all, hinting makes it most of a pixel. */
 const TELLING_HEIGHT = 0.45;
@@ -13,7 +14,8 @@ export function settleBars(strip: Strip, glyphs: readonly Glyph[], spaces: reado
   const texts = glyphs.map(({ text }) => text);
   glyphs.forEach((glyph, at) => {
     if (!'lI|'.includes(glyph.text)) return;
-    const { top, bottom } = rowsOf(strip, glyph.from, glyph.to);
+    const stem = stemOf(strip, glyph);
+    const { top, bottom } = rowsOf(strip, stem.from, stem.to);
     if (!isBare(strip, glyph, top, bottom)) return;
     const near = glyphs.slice(Math.max(0, at - 12), at + 12);
     const heightOf = (letters: string): number | undefined =>
@@ -31,7 +33,7 @@ export function settleBars(strip: Strip, glyphs: readonly Glyph[], spaces: reado
     const after = spaces[at + 1] ? '' : (texts[at + 1] ?? '');
     if (glyph.text === '|' && !/\w/.test(before + after) && floor === undefined) return;
     texts[at] =
-      byHeight(solidHeight(strip, glyph), heightOf('bdhk'), heightOf('ABDEFHKLMNPRTVWY')) ??
+      byHeight(solidHeight(strip, stem), heightOf('bdhk'), heightOf('ABDEFHKLMNPRTVWY')) ??
       byContext(before, after, glyph.text);
   });
   return texts;

@@ -1,8 +1,9 @@
+import { rowsOf } from './anatomy.ts';
 import { settleBars } from './bars.ts';
 import { type Glyph, isIdeograph, isLetterOrDigit } from './letters.ts';
 import type { TextLine } from './line.ts';
 import { findSpaces, measureEm } from './spacing.ts';
-import { rowsOf, type Strip } from './strip.ts';
+import type { Strip } from './strip.ts';
 
 /** Clean screen text reads at over 0.95; the model gives scraps of icons and photos 0.2 to 0.8. */
 const MIN_CONFIDENCE = 0.75;

@@ -1,8 +1,9 @@
 import type { Aligned } from './align.ts';
 import type { Alphabet } from './alphabet.ts';
+import { rowsOf } from './anatomy.ts';
 import { type Glyph, isLetterOrDigit } from './letters.ts';
 import { cutShape, otherPhases } from './shape.ts';
-import { rowsOf, type Span, type Strip } from './strip.ts';
+import type { Span, Strip } from './strip.ts';
 import { type Setting, Template } from './template.ts';
 import { MAX_TIE, type Tiler } from './tiling.ts';
 import { Verdict } from './verdict.ts';

@@ -91,7 +91,7 @@ class Tracer {
       if (step < MIN_EDGE_CONTRAST) continue;
       const x = at - row;
       let until = straightUntil[x] ?? 0;
-      if (Math.abs(until) <= y) until = this.#measureStraight(x, y);
+      if (until <= y && until >= 0 - y) until = this.#measureStraight(x, y);
       if (until < 0) continue;
       if (x > lastEdge + 1) runs[2 * count++] = x;
       runs[2 * count - 1] = x;
@@ -111,7 +111,7 @@ class Tracer {
       bottom++;
     const isRule = bottom - y >= MIN_RULE_LENGTH;
     if (isRule) this.#rules.push({ left: x, top: y, right: x + 1, bottom, crossings: 0 });
-    const until = isRule ? -bottom : bottom;
+    const until = isRule ? 0 - bottom : bottom;
     this.#straightUntil[x] = until;
     return until;
   }

@@ -1,10 +1,16 @@
 import type { Aligned } from './align.ts';
+import { neckOf, peakOf, rowsOf, solidHeight } from './anatomy.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
 import { measureEm, median } from './spacing.ts';
-import { rowsOf, type Span, type Strip, solidHeight, splitAtGaps } from './strip.ts';
+import { isBlank, type Span, type Strip } from './strip.ts';
 
 /** Letters whose capitals differ from them only in size. */
 const CASE_TWINS = 'cosuvwxzCOSUVWXZ';
+/** In ems: 0.5 in Times, 0.6 in monospaced fonts. */
+const UNDERSCORE_WIDTH = 0.58;
+/** Under the dot of an `i` the ink falls below half even at 11 px; the stem of an `l` hardly varies. */
+const BROKEN_NECK = 0.4;
+const WHOLE_NECK = 0.8;
 const SMALL_MARKS = ".,:;'`-_·，：；‘’";
 
 /**
@@ -14,28 +20,28 @@ const SMALL_MARKS = ".,:;'`-_·，：；‘’";
 export function proofread(strip: Strip, read: readonly Aligned[], neighbours: readonly Glyph[]): Aligned[] {
   const around = [...read, ...neighbours];
   const chinese = around.some(({ text }) => isIdeograph(text));
-  return read.flatMap((glyph, at) => {
+  return joinUnderscores(strip, read).flatMap((glyph, at, all) => {
     const near = (other: Glyph): number => Math.abs(other.from - glyph.from);
     const nearest = (): Glyph[] => around.sort((a, b) => near(a) - near(b)).slice(0, 10);
     const em = (): number => measureEm(strip, nearest());
     let { text } = glyph;
     if (!chinese && text >= '！' && text <= '～') text = text.normalize('NFKC');
-    if (text === '0' || text === 'O' || text === 'o') {
-      const parts = splitAtGaps(strip, glyph, 1);
-      if (parts.length === 2 && glyph.to - glyph.from > 0.3 * em())
-        return parts.map((part, side) => ({
-          ...part,
-          text: side ? ')' : '(',
-          confidence: 0.9,
-          misfit: 0,
-          guessed: true,
-        }));
-      text = roundCharacter(strip, glyph, read[at - 1]?.text ?? '', read[at + 1]?.text ?? '');
+    const before = all[at - 1]?.text ?? '';
+    const after = all[at + 1]?.text ?? '';
+    if (text !== '' && '0OoQqC'.includes(text) && isBrackets(strip, glyph, em()))
+      return { ...glyph, text: '()', confidence: 0.9, misfit: 0 };
+    if (text === '0' || text === 'O' || text === 'o') text = roundCharacter(strip, glyph, before, after);
+    if (text === '1' && /[a-z]/.test(after) && /[a-z]/i.test(before || (all[at + 3]?.text ?? '')))
+      return { ...glyph, text: 'l', confidence: Math.min(glyph.confidence, 0.85) };
+    if (text === 'i' || text === 'l' || text === 'I') {
+      const neck = neckOf(strip, glyph);
+      if (neck < BROKEN_NECK) text = 'i';
+      else if (neck > WHOLE_NECK && text === 'i' && before !== 'f' && !strip.cutAbove) text = 'l';
     }
     if (text !== '' && CASE_TWINS.includes(text)) text = inMeasuredCase(strip, { ...glyph, text }, nearest());
-    if (!chinese && SMALL_MARKS.includes(text)) {
+    if (!chinese && SMALL_MARKS.includes(text) && (text !== '' || standsFree(strip, glyph))) {
       const mark = smallMark(strip, glyph, em());
-      if (mark && (text === '' || glyph.confidence < 0.9 || mark === text))
+      if (mark && (text === '' || glyph.confidence < 0.9 || mark.startsWith(text)))
         return {
           ...glyph,
           text: mark,
@@ -46,6 +52,25 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
     }
     return { ...glyph, text };
   });
+}
+
+/** Underscores run together, and the model counts them badly. Each run becomes one glyph, to be measured. */
+function joinUnderscores(strip: Strip, read: readonly Aligned[]): Aligned[] {
+  const isLow = ({ text, from, to }: Glyph): boolean =>
+    (text === '' || text === '_') && rowsOf(strip, from, to).top >= strip.baseline - 1;
+  const joined: Aligned[] = [];
+  for (const glyph of read) {
+    const last = joined.at(-1);
+    if (last && last.to >= glyph.from - 1 && isLow(last) && isLow(glyph))
+      joined[joined.length - 1] = { ...last, text: '_', to: glyph.to };
+    else joined.push(glyph);
+  }
+  return joined;
+}
+
+/** A sliver that was left over beside a letter is no full stop. */
+function standsFree(strip: Strip, { from, to }: Span): boolean {
+  return to - from > 3 || (isBlank(strip, from - 1) && isBlank(strip, to));
 }
 
 /** Capitals are 1.3 to 1.45 times as high as small letters, which leaves room for overshoot and rounding. */
@@ -61,10 +86,18 @@ function inMeasuredCase(strip: Strip, glyph: Glyph, nearest: readonly Glyph[]): 
   return glyph.text;
 }
 
+/** An empty pair of brackets looks like a ring, but reaches from the ascenders down to the descenders. */
+function isBrackets(strip: Strip, { from, to }: Span, em: number): boolean {
+  const { top, bottom } = rowsOf(strip, from, to);
+  const half = rowsOf(strip, from + 1, (from + to) >> 1);
+  const isTall = half.bottom - half.top > 0.8 * em && half.bottom - strip.baseline > 0.1 * em;
+  return isTall && bottom - top > 1.15 * (to - from) && to - from > 0.3 * em;
+}
+
 function roundCharacter(strip: Strip, glyph: Glyph, before: string, after: string): string {
   const { top, bottom } = rowsOf(strip, glyph.from, glyph.to);
   const middle = (glyph.from + glyph.to) >> 1;
-  const peak = Math.max(...strip.peaks.subarray(glyph.from, glyph.to));
+  const peak = peakOf(strip, glyph.from, glyph.to);
   const centre = middle * strip.height + ((top + bottom) >> 1);
   // Programmers' fonts put a dot or a slash in their zero.
   const marked = Math.max(strip.ink[centre] ?? 0, strip.ink[centre - 1] ?? 0) > peak / 2;
@@ -81,9 +114,9 @@ function smallMark(strip: Strip, { from, to }: Span, em: number): string | undef
   const height = (bottom - top) / em;
   const rise = (strip.baseline - top) / em;
   const sink = (bottom - strip.baseline) / em;
-  if (width >= 0.2 && width <= 0.75 && height <= 0.17 && width > 1.7 * height) {
-    if (rise <= 0.05) return '_';
-    return rise > 0.2 && rise < 0.5 ? '-' : undefined;
+  if (width >= 0.2 && height <= 0.17 && width > 1.7 * height) {
+    if (rise <= 0.05) return '_'.repeat(Math.max(1, Math.round(width / UNDERSCORE_WIDTH)));
+    return rise > 0.2 && rise < 0.5 && width <= 0.75 ? '-' : undefined;
   }
   if (width > 0.3) return undefined;
   if (rise <= 0.25 && sink >= 0) return sink > 0.06 ? ',' : '.';

@@ -1,6 +1,7 @@
 import { emOf } from './align.ts';
+import { rowsOf } from './anatomy.ts';
 import { type Glyph, isIdeograph, isWide, usualHeight } from './letters.ts';
-import { rowsOf, type Strip } from './strip.ts';
+import type { Strip } from './strip.ts';
 
 /** In ems, beyond the letters' own margins. The narrowest space, that of Times, is 0.25. */
 const MIN_SPACE = 0.14;

@@ -1,5 +1,6 @@
 import { align } from './align.ts';
 import { Alphabet, type Match } from './alphabet.ts';
+import { rowsOf } from './anatomy.ts';
 import { Cache } from './cache.ts';
 import { firstDoubt } from './doubts.ts';
 import { fingerprintInk } from './fingerprint.ts';
@@ -8,7 +9,7 @@ import type { Glyph } from './letters.ts';
 import { proofread } from './proofread.ts';
 import type { Recogniser } from './recogniser.ts';
 import { fitToSheets, readClippings, sheetColumns } from './sheet.ts';
-import { rowsOf, type Span, type Strip, shareCut, splitAtGaps } from './strip.ts';
+import { type Span, type Strip, shareCut, splitAtGaps } from './strip.ts';
 import { Tiler } from './tiling.ts';
 
 /** The model is surer than this of nearly all real characters, and of few scraps. */
@@ -59,12 +60,16 @@ export class Speller {
       if (isCut && isHalved(strip, span)) return [];
       const runs = this.counts.modelRuns;
       const read = await this.#read(strip, tiler, doubt, [...done, ...known.slice(settled.length)]);
-      done.push(...read);
+      // The model skips a character now and then, mostly the last. It gets one more try, at the head of a clipping.
+      const skipped = read.findIndex(
+        ({ text }, at) => text === '' && (read[at - 1]?.confidence ?? 0) > LEGIBLE,
+      );
+      done.push(...(skipped < 0 ? read : read.slice(0, skipped)));
       if (shareLegible(read) < (isCut ? 0.8 : 0.5) && (isCut || shareLegible(done) < 0.5)) failures++;
       if (failures > (isCut ? 0 : MAX_FAILURES) && done.length > 0 && span.to - doubt.to > strip.height)
         return [];
-      from = doubt.to;
-      if (this.counts.modelRuns > runs) matches = tiler.tile({ from, to: span.to });
+      from = read[skipped]?.from ?? doubt.to;
+      if (this.counts.modelRuns > runs || skipped >= 0) matches = tiler.tile({ from, to: span.to });
       matches = matches.filter((match) => match.from + match.to > 2 * from);
     }
     return done;
@@ -96,7 +101,7 @@ export class Speller {
       const read = proofread(strip, align(strip, clipping, guesses, inside), neighbours);
       glyphs.push(...learn(this.#alphabet, tiler, strip, read));
     }
-    this.#clippings.set(key, move(glyphs, -span.from));
+    this.#clippings.set(key, move(glyphs, 0 - span.from));
     return glyphs;
   }
 }

@@ -121,17 +121,6 @@ export function splitAtGaps(strip: Strip, span: Span, gap: number): Span[] {
   return pieces;
 }
 
-/** The rows that the ink of some columns spans. */
-export function rowsOf(strip: Strip, from: number, to: number): { top: number; bottom: number } {
-  let top = strip.height;
-  let bottom = 0;
-  for (let x = from; x < to; x++) {
-    top = Math.min(top, strip.tops[x] ?? 0);
-    bottom = Math.max(bottom, strip.bottoms[x] ?? 0);
-  }
-  return { top, bottom };
-}
-
 /** The share of the inked columns in a span that run into the edge that cuts the strip. */
 export function shareCut(strip: Strip, { from, to }: Span): number {
   let inked = 0;
@@ -165,16 +154,4 @@ export function tie({ ink, height, peaks, top, bottom }: Strip, x: number): numb
     sum += Math.max(0, straight, slanted >> 1);
   }
   return sum === 0 ? 0 : sum / (full - faint);
-}
-
-/** The height of a glyph, with its first and last rows counted by how dark they are. */
-export function solidHeight(strip: Strip, { from, to }: Span): number {
-  const { top, bottom } = rowsOf(strip, from, to);
-  const peak = Math.max(...strip.peaks.subarray(from, to));
-  const strength = (y: number): number => {
-    let most = 0;
-    for (let x = from; x < to; x++) most = Math.max(most, strip.ink[x * strip.height + y] ?? 0);
-    return Math.min(1, (1.3 * most) / peak);
-  };
-  return bottom - top - 2 + strength(top) + strength(bottom - 1);
 }

@@ -1,14 +1,16 @@
 import { emOf } from './align.ts';
 import type { Alphabet, Match } from './alphabet.ts';
+import { peakOf, rowsOf } from './anatomy.ts';
 import { fingerprintInk } from './fingerprint.ts';
 import { Moments } from './moments.ts';
-import { isBlank, rowsOf, type Span, type Strip, splitAtGaps, tie } from './strip.ts';
+import { isBlank, type Span, type Strip, splitAtGaps, tie } from './strip.ts';
 import type { Setting } from './template.ts';
 
 /** In pixels of full ink, for a font of 16 px. Serifs and crossbars that touch tie by up to about 1.3. */
 export const MAX_TIE = 1.6;
 /** A dot or a bar is a part of many letters, so it counts only where it stands nearly free. */
 const MAX_PLAIN_TIE = 0.5;
+const MAX_DOT_TIE = 0.02;
 /** Ink under this share of the darkest nearby, or of the pixel beside it, is the soft edge of a stroke. */
 const FAINT = 0.35;
 const SOFT_EDGE = 0.65;
@@ -91,7 +93,7 @@ export class Tiler {
     const matches: Match[] = [];
     for (let from = Math.max(0, span.from - 1); from <= span.from + 1; from++) {
       for (let to = Math.max(from + 1, span.to - 1); to <= Math.min(span.to + 1, this.#strip.width); to++) {
-        const peak = Math.max(...this.#strip.peaks.subarray(from, to));
+        const peak = peakOf(this.#strip, from, to);
         if (peak > 0) this.#alphabet.find(this.#strip, this.moments, from, to, peak, matches);
       }
     }
@@ -159,14 +161,15 @@ export class Tiler {
       if (!inside.some(({ from, to }) => from <= x && x < to) && !this.isFringe(x)) return;
     this.#alphabet.blots.set(
       blot.key,
-      inside.map((match) => moved(match, -blot.from, -blot.top)),
+      inside.map((match) => moved(match, 0 - blot.from, 0 - blot.top)),
     );
   }
 
   #isCredible({ template, baseline, error, from, to }: Match): boolean {
     const witnesses = this.#witnesses.get(settingKey(template.face, baseline))?.size ?? 0;
     if (!template.plain) return witnesses > WITNESSES || error <= EXACT;
-    return witnesses > 0 && Math.max(this.tieAt(from), this.tieAt(to)) <= MAX_PLAIN_TIE;
+    const loosest = template.height < template.width * 2.5 ? MAX_DOT_TIE : MAX_PLAIN_TIE;
+    return witnesses > 0 && Math.max(this.tieAt(from), this.tieAt(to)) <= loosest;
   }
 
   /** Tries every column of a blot at which a glyph could begin: its first, after a match, or at a weak tie. */

@@ -1,0 +1,58 @@
+import type { Span, Strip } from './strip.ts';
+
+/** The darkest ink in one row of some columns. */
+export function darkestIn({ ink, height }: Strip, { from, to }: Span, y: number): number {
+  let most = 0;
+  for (let x = from; x < to; x++) most = Math.max(most, ink[x * height + y] ?? 0);
+  return most;
+}
+
+export function peakOf({ peaks }: Strip, from: number, to: number): number {
+  let most = 0;
+  for (let x = from; x < to; x++) most = Math.max(most, peaks[x] ?? 0);
+  return most;
+}
+
+/** The rows that the ink of some columns spans. */
+export function rowsOf(strip: Strip, from: number, to: number): { top: number; bottom: number } {
+  let top = strip.height;
+  let bottom = 0;
+  for (let x = from; x < to; x++) {
+    top = Math.min(top, strip.tops[x] ?? 0);
+    bottom = Math.max(bottom, strip.bottoms[x] ?? 0);
+  }
+  return { top, bottom };
+}
+
+/** The height of a glyph, with its first and last rows counted by how dark they are. */
+export function solidHeight(strip: Strip, span: Span): number {
+  const { top, bottom } = rowsOf(strip, span.from, span.to);
+  if (bottom <= top) return 0;
+  const full = peakOf(strip, span.from, span.to) / 1.3;
+  const ends =
+    Math.min(full, darkestIn(strip, span, top)) + Math.min(full, darkestIn(strip, span, bottom - 1));
+  return bottom - top - 2 + ends / full;
+}
+
+/** The column with the most ink: the stem of an `l` or an `i`, clear of what its neighbours hang over it. */
+export function stemOf({ ink, height }: Strip, { from, to }: Span): Span {
+  let stem = from;
+  let most = 0;
+  for (let x = from; x < to; x++) {
+    let sum = 0;
+    for (let at = x * height; at < (x + 1) * height; at++) sum += ink[at] ?? 0;
+    if (sum <= most) continue;
+    most = sum;
+    stem = x;
+  }
+  return { from: stem, to: stem + 1 };
+}
+
+/** How faint the upper half of a glyph gets below its top, against its darkest: near 0 under the dot of an `i`. */
+export function neckOf(strip: Strip, span: Span): number {
+  const { top, bottom } = rowsOf(strip, span.from, span.to);
+  const middle = (top + bottom) >> 1;
+  let faintest = 255;
+  for (let y = top + 1; y < middle; y++) faintest = Math.min(faintest, darkestIn(strip, span, y));
+  return faintest / Math.max(1, darkestIn(strip, span, middle + 1));
+}
