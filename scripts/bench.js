@@ -1,0 +1,7 @@
+import { handOver } from './hand-over.js';
+import { ensureBuild } from './prepare.js';
+import { ensureSystemPackages, FOR_BENCHMARK } from './system-packages.js';
+
+ensureSystemPackages(FOR_BENCHMARK, 'The benchmark');
+ensureBuild();
+await handOver('bench/recording.js', process.argv.slice(2));

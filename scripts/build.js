@@ -1,0 +1,4 @@
+import { build, ensureDependencies } from './prepare.js';
+
+ensureDependencies();
+build();

@@ -1,0 +1,59 @@
+import { spawnSync } from 'node:child_process';
+import { fail, run } from './prepare.js';
+
+const succeeds = (command, ...args) => spawnSync(command, args, { stdio: 'ignore' }).status === 0;
+const program = (name) => () => succeeds('sh', '-c', 'command -v "$0"', name);
+const font = (family) => () => Boolean(spawnSync('fc-list', [family], { encoding: 'utf8' }).stdout);
+
+/** By Debian's name, with a test that holds on any Linux. */
+const PACKAGES = {
+  xvfb: program('Xvfb'),
+  openbox: program('openbox'),
+  xterm: program('xterm'),
+  xdotool: program('xdotool'),
+  fontconfig: program('fc-list'),
+  'fonts-dejavu-core': font('DejaVu Sans Mono'),
+  'fonts-liberation': font('Liberation Sans'),
+  'fonts-noto-cjk': font('Noto Sans CJK SC'),
+  'fonts-urw-base35': font('Nimbus Sans'),
+  chromium: program('chromium'),
+  mousepad: program('mousepad'),
+  i3lock: program('i3lock'),
+  dbus: program('dbus-daemon'),
+  strace: program('strace'),
+  'x11-xserver-utils': program('xrandr'),
+  ffmpeg: program('ffmpeg'),
+  'tesseract-ocr': program('tesseract'),
+};
+
+export const FOR_DEMO = ['xvfb', 'openbox', 'xterm', 'xdotool', 'fontconfig', 'fonts-dejavu-core'];
+const FOR_PAGES = [...FOR_DEMO, 'chromium', 'fonts-liberation', 'fonts-noto-cjk'];
+export const FOR_TESTS = [
+  ...FOR_PAGES,
+  'mousepad',
+  'i3lock',
+  'dbus',
+  'strace',
+  'x11-xserver-utils',
+  'ffmpeg',
+];
+export const FOR_BENCHMARK = [...FOR_PAGES, 'ffmpeg', 'tesseract-ocr', 'fonts-urw-base35'];
+
+/** Installs what is missing when run as root. Otherwise it prints the one command that does, and ends. */
+export function ensureSystemPackages(names, purpose) {
+  if (process.platform !== 'linux') fail(`${purpose} needs Linux, for its virtual desktop.`);
+  const missing = names.filter((name) => !PACKAGES[name]());
+  if (missing.length === 0) return;
+  if (!program('apt-get')())
+    fail(`${purpose} needs your distribution's packages for what Debian calls: ${missing.join(' ')}`);
+  const install = ['install', '-y', '-qq', '--no-install-recommends', ...missing];
+  if (process.getuid() !== 0) {
+    fail(
+      `${purpose} needs some system packages. Install them, then try again:\n  sudo sh -c 'apt-get update && apt-get ${install.join(' ')}'`,
+    );
+  }
+  console.error(`Installing ${missing.join(', ')}…`);
+  // One stale repository fails the update, and seldom the install.
+  spawnSync('apt-get', ['update', '-qq'], { stdio: ['ignore', 2, 2] });
+  run('apt-get', ['-o', 'DPkg::Lock::Timeout=120', ...install], { DEBIAN_FRONTEND: 'noninteractive' });
+}

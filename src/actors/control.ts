@@ -1,0 +1,91 @@
+import type { AnyActorLogic } from 'xstate';
+import type { Governance } from '../adapters/data-folder/governance.ts';
+import { Fault, messageOf } from '../domain/fault.ts';
+import { type Health, judgeHealth } from '../domain/recording/health.ts';
+import type { Intent } from '../domain/recording/intent.ts';
+import type { Call } from '../domain/request.ts';
+import { DAEMON_GROUPS } from '../domain/settings/catalog.ts';
+import type { Settings } from '../domain/settings/resolve.ts';
+import { ask } from './ask.ts';
+import type { Directory } from './directory.ts';
+import type { ControlProtocol } from './protocols.ts';
+import { service } from './service.ts';
+
+/** The process around the actors. */
+export interface Host {
+  readonly home: string;
+  readonly version: string;
+  /** Moves to the port that these settings name. When it cannot, it throws and stays where it was. */
+  listen(settings: Settings): Promise<void>;
+  /** Brings whatever else depends on the intent in line with it. */
+  obey(): Promise<void>;
+  shutDown(): void;
+  facts(): { url: string | null; problems: readonly string[]; clients: number; refused: number };
+}
+
+/** Reading a full backlog of dense screens, with cold caches on a busy machine. */
+export const FLUSH_DEADLINE_MS = 300_000;
+
+async function health(actors: Directory, governance: Governance, host: Host, call: Call): Promise<Health> {
+  const storeProblems: string[] = [];
+  const lastFrameAt = await ask(actors.history, 'lastFrameAt', undefined, call).catch((error: unknown) => {
+    storeProblems.push(messageOf(error));
+    return undefined;
+  });
+  const [recorder, pipeline, capture] = await Promise.all([
+    ask(actors.recorder, 'status', undefined),
+    ask(actors.pipeline, 'report', undefined),
+    ask(actors.capture, 'status', undefined),
+  ]);
+  const facts = host.facts();
+  return judgeHealth({
+    ...facts,
+    now: Date.now(),
+    version: host.version,
+    enabled: governance.intent.recording !== undefined,
+    pausedUntil: governance.isPaused() ? governance.intent.pause?.until : undefined,
+    problems: [...storeProblems, ...governance.problems, ...facts.problems],
+    recorder,
+    pipeline,
+    capture,
+    lastFrameAt,
+  });
+}
+
+/** The user's commands, and how the daemon is doing. */
+export function controlActor(actors: Directory, governance: Governance, host: Host): AnyActorLogic {
+  /** The recorder obeys before the disk is waited for, so a full disk cannot delay a pause. */
+  const intend = async (change: Partial<Intent>): Promise<undefined> => {
+    await Promise.all([governance.change(change), ask(actors.recorder, 'reconsider', undefined)]);
+    return undefined;
+  };
+  return service<ControlProtocol>(() => ({
+    async record(order) {
+      const { settings, warnings } = governance.settingsUnder(order);
+      const problems = settings.problems(DAEMON_GROUPS);
+      if (problems.length > 0) throw new Fault('invalid_setting', problems.join(' '));
+      await host.listen(settings);
+      await intend({ recording: order }).finally(() => host.obey());
+      return warnings;
+    },
+    pause: (pause) => intend({ pause }),
+    resume: () => intend({ pause: undefined }),
+    async stop() {
+      await intend({ recording: undefined });
+      await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS }).finally(() =>
+        host.shutDown(),
+      );
+      return undefined;
+    },
+    health: (_, call) => health(actors, governance, host, call),
+    async status(_, call) {
+      governance.refresh();
+      return {
+        pid: process.pid,
+        home: host.home,
+        url: host.facts().url,
+        health: await health(actors, governance, host, call),
+      };
+    },
+  }));
+}

@@ -1,0 +1,73 @@
+import type { AnyActorRef } from 'xstate';
+import { Fault } from '../domain/fault.ts';
+import type { Protocol, ProtocolOf } from '../domain/request.ts';
+import type { CaptureProtocol } from '../machines/capture-session.ts';
+import type { RecorderProtocol } from '../machines/recorder.ts';
+import type { PoolWorker } from '../workers/pool.ts';
+import type { ScreenWorker } from '../workers/screen.ts';
+import type { StoreReader } from '../workers/store-reader.ts';
+import type { StoreWriter } from '../workers/store-writer.ts';
+import type { TextWorker } from '../workers/text.ts';
+import type { Address } from './ask.ts';
+import type {
+  ControlProtocol,
+  HistoryProtocol,
+  LiveProtocol,
+  PipelineProtocol,
+  ScreenProtocol,
+  VisionProtocol,
+} from './protocols.ts';
+
+export interface WorkerAddress<P extends Protocol<P>> extends Address<P> {
+  /** Ends the worker now. The next request starts another. */
+  release(): void;
+}
+
+/** Every actor of the daemon, and what can be asked of it. */
+export interface Directory {
+  readonly control: Address<ControlProtocol>;
+  readonly capture: Address<CaptureProtocol>;
+  readonly live: Address<LiveProtocol>;
+  readonly vision: Address<VisionProtocol>;
+  readonly screen: Address<ScreenProtocol>;
+  readonly recorder: Address<RecorderProtocol>;
+  readonly pipeline: Address<PipelineProtocol>;
+  readonly history: Address<HistoryProtocol>;
+  readonly screenChild: WorkerAddress<ProtocolOf<ScreenWorker>>;
+  readonly textReader: WorkerAddress<ProtocolOf<TextWorker>>;
+  readonly storeWriter: WorkerAddress<ProtocolOf<StoreWriter>>;
+  readonly storeReader: WorkerAddress<ProtocolOf<StoreReader>>;
+  readonly pool: WorkerAddress<ProtocolOf<PoolWorker>>;
+}
+
+export function createDirectory(find: (id: keyof Directory) => AnyActorRef | undefined): Directory {
+  const running = (id: keyof Directory, name: string): AnyActorRef => {
+    const actor = find(id);
+    if (actor?.getSnapshot().status === 'active') return actor;
+    throw new Fault('unavailable', `The ${name} is restarting, or the daemon is stopping. Try again.`);
+  };
+  const actor = <P extends Protocol<P>>(id: keyof Directory, name: string): Address<P> => ({
+    name,
+    send: (request) => running(id, name).send(request),
+  });
+  const worker = <P extends Protocol<P>>(id: keyof Directory, name: string): WorkerAddress<P> => ({
+    name,
+    send: (request) => running(id, name).send({ type: 'request', request }),
+    release: () => find(id)?.send({ type: 'release' }),
+  });
+  return {
+    control: actor('control', 'daemon'),
+    capture: actor('capture', 'capture session'),
+    live: actor('live', 'live view'),
+    vision: actor('vision', 'screen analysis'),
+    screen: actor('screen', 'screen'),
+    recorder: actor('recorder', 'recorder'),
+    pipeline: actor('pipeline', 'recording pipeline'),
+    history: actor('history', 'history'),
+    screenChild: worker('screenChild', 'screen capture process'),
+    textReader: worker('textReader', 'text reader'),
+    storeWriter: worker('storeWriter', 'store writer'),
+    storeReader: worker('storeReader', 'store reader'),
+    pool: worker('pool', 'picture pool'),
+  };
+}

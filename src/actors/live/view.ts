@@ -1,0 +1,104 @@
+import { toFault } from '../../domain/fault.ts';
+import type { PackedBitmap } from '../../domain/live/frame-ring.ts';
+import { imageAllowance } from '../../domain/live/result-size.ts';
+import { linesBeyond, textByWindow } from '../../domain/live/screen-text.ts';
+import { crop } from '../../domain/pixels/bitmap.ts';
+import { enclose, grow, type Rect, shift, whole } from '../../domain/pixels/rect.ts';
+import type { Call } from '../../domain/request.ts';
+import { clipRegion, type Shot } from '../../domain/screen/source.ts';
+import type { TextLine } from '../../domain/text/line.ts';
+import { ask } from '../ask.ts';
+import type { Directory } from '../directory.ts';
+import type { LiveProtocol, View } from '../protocols.ts';
+import { readText } from './read-text.ts';
+
+interface Seen {
+  readonly at: number;
+  readonly exact: PackedBitmap;
+  readonly lines: readonly TextLine[];
+}
+
+/** A client's monitors, windows and regions that are remembered. */
+const SOURCES_KEPT = 8;
+/** Around what changed, so that the picture shows what it belongs to. */
+const CONTEXT_MARGIN = 80;
+/** High enough that small text is crisp at native size. */
+const QUALITY = 85;
+
+/** Fresh views of the screen, and each client's last one, to say what changed since. */
+export class Views {
+  readonly #actors: Directory;
+  readonly #seen = new Map<string, Map<string, Seen>>();
+
+  constructor(actors: Directory) {
+    this.#actors = actors;
+  }
+
+  forget(client: string): void {
+    this.#seen.delete(client);
+  }
+
+  async view(
+    { client, source, textOnly, changesOnly }: LiveProtocol['view']['input'],
+    call: Call,
+  ): Promise<View> {
+    const { screen, pool } = this.#actors;
+    const seen = this.#seen.get(client) ?? new Map<string, Seen>();
+    this.#seen.set(client, seen);
+    const shot = await ask(screen, 'shoot', source, call);
+    const { bitmap, at, label, panes } = shot;
+    const key = JSON.stringify(shot.source);
+    const before = changesOnly ? seen.get(key) : undefined;
+    const areas = before && (await ask(pool, 'changes', { before: before.exact, after: bitmap }, call));
+    const basics = { label, at, size: { width: bitmap.width, height: bitmap.height } };
+    if (before && areas?.length === 0)
+      return { ...basics, text: [], changes: { since: before.at, areas, gone: [] } };
+
+    const [{ lines, textProblem }, picture, exact] = await Promise.all([
+      this.#read(shot, textOnly, call),
+      textOnly ? undefined : this.#picture(shot, areas, call),
+      ask(pool, 'pack', bitmap, call),
+    ]);
+    seen.delete(key);
+    seen.set(key, { at, exact, lines });
+    for (const oldest of [...seen.keys()].slice(0, -SOURCES_KEPT)) seen.delete(oldest);
+    if (!before || !areas) return { ...basics, picture, textProblem, text: textByWindow(lines, panes) };
+    const added = linesBeyond(lines, before.lines);
+    const gone = linesBeyond(before.lines, lines).map(({ text }) => text);
+    return {
+      ...basics,
+      picture,
+      textProblem,
+      text: textByWindow(added, panes),
+      changes: { since: before.at, areas, gone },
+    };
+  }
+
+  /** A picture is worth giving even when its text cannot be read. */
+  async #read(
+    shot: Shot,
+    required: boolean,
+    call: Call,
+  ): Promise<{ lines: TextLine[]; textProblem?: string }> {
+    try {
+      return { lines: await readText(this.#actors, shot, call) };
+    } catch (error) {
+      if (required || call.signal.aborted) throw error;
+      return { lines: [], textProblem: toFault(error).message };
+    }
+  }
+
+  async #picture(
+    { bitmap }: Shot,
+    changed: readonly Rect[] | undefined,
+    call: Call,
+  ): Promise<View['picture']> {
+    const area = changed ? clipRegion(grow(changed.reduce(enclose), CONTEXT_MARGIN), bitmap) : whole(bitmap);
+    const request = {
+      bitmap: changed ? crop(bitmap, area) : bitmap,
+      options: { format: 'webp', quality: QUALITY, ...imageAllowance(1) } as const,
+      marks: changed?.map((rect) => shift(rect, -area.x, -area.y)),
+    };
+    return { ...(await ask(this.#actors.pool, 'render', request, call)), area };
+  }
+}

@@ -1,0 +1,71 @@
+import type { AnyActorLogic } from 'xstate';
+import { askVisionModel } from '../../adapters/vision/anthropic.ts';
+import { Fault } from '../../domain/fault.ts';
+import type { LiveFrame } from '../../domain/live/frame-ring.ts';
+import { imageAllowance } from '../../domain/live/result-size.ts';
+import { textByWindow } from '../../domain/live/screen-text.ts';
+import { parseVisionReply, visionPrompt } from '../../domain/live/vision.ts';
+import type { Call } from '../../domain/request.ts';
+import { visionSettings } from '../../domain/settings/catalog.ts';
+import { ask } from '../ask.ts';
+import type { Directory } from '../directory.ts';
+import type { Analysis, VisionProtocol } from '../protocols.ts';
+import { service } from '../service.ts';
+import { readText } from './read-text.ts';
+
+/** The most images that the Messages API takes in one request. */
+const MAX_FRAMES = 100;
+
+async function handOver(actors: Directory, recent: readonly LiveFrame[], call: Call): Promise<Analysis> {
+  const { count, maxEdge, maxBytes } = imageAllowance(recent.length);
+  const frames = [];
+  for (const { id, at, picture, exact, panes } of recent.slice(-count)) {
+    const bitmap = await ask(actors.pool, 'unpack', exact, call);
+    const edge = Math.max(picture.width, picture.height);
+    const fits = edge <= maxEdge && picture.bytes.length <= maxBytes;
+    const options = { format: 'webp', maxEdge: Math.min(edge, maxEdge), maxBytes } as const;
+    frames.push({
+      id,
+      at,
+      picture: fits ? picture : await ask(actors.pool, 'render', { bitmap, options }, call),
+      text: textByWindow(await readText(actors, { bitmap, panes }, call), panes),
+    });
+  }
+  return { kind: 'frames', frames, leftOut: recent.length - count };
+}
+
+async function analyze(
+  actors: Directory,
+  request: VisionProtocol['analyze']['input'],
+  call: Call,
+): Promise<Analysis> {
+  const { recent } = await ask(
+    actors.capture,
+    'capture',
+    { recent: Math.min(request.lookback, MAX_FRAMES) },
+    call,
+  );
+  const settings = request.settings.read(visionSettings);
+  const key = settings.ANTHROPIC_API_KEY ?? settings.ANTHROPIC_AUTH_TOKEN;
+  if (!key) return handOver(actors, recent, call);
+  const model = settings.ANTHROPIC_MODEL;
+  if (!model) {
+    throw new Fault(
+      'invalid_setting',
+      'An API key is set but ANTHROPIC_MODEL is not. Set it to a model that reads images, or use view_screen, which needs neither.',
+    );
+  }
+  const prompt = visionPrompt(
+    recent.map(({ at }) => at),
+    Date.now(),
+    request.query,
+  );
+  const pictures = recent.map(({ picture }) => picture);
+  const reply = await askVisionModel({ settings, key, model, pictures, prompt, signal: call.signal });
+  return { kind: 'answer', ...reply, ...parseVisionReply(reply.text), frameIds: recent.map(({ id }) => id) };
+}
+
+/** Answers a question about the capture session's frames, with the asking client's own key. */
+export function visionActor(actors: Directory): AnyActorLogic {
+  return service<VisionProtocol>(() => ({ analyze: (request, call) => analyze(actors, request, call) }));
+}

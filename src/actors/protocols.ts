@@ -1,0 +1,121 @@
+import type { Picture } from '../domain/live/frame-ring.ts';
+import type { WindowText } from '../domain/live/screen-text.ts';
+import type { Region } from '../domain/live/vision.ts';
+import type { Rect, Size } from '../domain/pixels/rect.ts';
+import type { Entry } from '../domain/recording/backlog.ts';
+import type { Health, PipelineReport } from '../domain/recording/health.ts';
+import type { RecordingOrder } from '../domain/recording/intent.ts';
+import type { PresenceSpan } from '../domain/recording/presence.ts';
+import type { Exchange } from '../domain/request.ts';
+import type { DesktopWindow, Monitor } from '../domain/screen/layout.ts';
+import type { Look, LookRequest } from '../domain/screen/look.ts';
+import type { Shot, Source } from '../domain/screen/source.ts';
+import type { Hit, SearchPage, SearchRequest } from '../domain/search/hit.ts';
+import type { Settings } from '../domain/settings/resolve.ts';
+
+/** The protocols of the actors that are tables of handlers. A chart's protocol stands beside the chart. */
+
+export interface ScreenProtocol {
+  monitors: Exchange<undefined, readonly Monitor[]>;
+  windows: Exchange<undefined, readonly DesktopWindow[]>;
+  /** Finds a source without taking a picture of it. */
+  locate: Exchange<Source, Source>;
+  shoot: Exchange<Source, Shot>;
+  look: Exchange<LookRequest, Look>;
+  /** A client's environment, which may name a display that the daemon does not know of. */
+  offerDisplay: Exchange<Readonly<Record<string, string>>, undefined>;
+}
+
+export interface View {
+  readonly label: string;
+  readonly at: number;
+  /** Of the monitor, window or region, in its own pixels. */
+  readonly size: Size;
+  /** The part of that which the picture shows. */
+  readonly picture?: Picture & { readonly area: Rect };
+  readonly text: readonly WindowText[];
+  /** Why there is a picture but no text. */
+  readonly textProblem?: string;
+  /** Present when only changes were asked for and this client had looked before. `text` is then what is new. */
+  readonly changes?: {
+    readonly since: number;
+    readonly areas: readonly Rect[];
+    readonly gone: readonly string[];
+  };
+}
+
+export type Condition =
+  | { readonly until: 'text_appears' | 'text_disappears'; readonly text: string }
+  | { readonly until: 'changes' }
+  | { readonly until: 'settles'; readonly quietMs: number };
+
+export interface Waited {
+  readonly met: boolean;
+  readonly waitedMs: number;
+  readonly label: string;
+  /** The line in which the text was found. */
+  readonly line?: { readonly text: string; readonly box: Rect };
+  readonly changed?: Rect;
+}
+
+export interface LiveProtocol {
+  view: Exchange<{ client: string; source: Source; textOnly: boolean; changesOnly: boolean }, View>;
+  wait: Exchange<{ source: Source; condition: Condition; timeoutMs: number }, Waited>;
+  clientLeft: Exchange<string, undefined>;
+}
+
+export type Analysis =
+  | {
+      readonly kind: 'answer';
+      readonly text: string;
+      readonly frameIds: readonly string[];
+      readonly regions: readonly Region[];
+      readonly model: string;
+      readonly tokens: number | null;
+      readonly cutOff: boolean;
+    }
+  /** There is no key, so the calling model reads the frames itself. */
+  | {
+      readonly kind: 'frames';
+      readonly frames: readonly { id: string; at: number; picture: Picture; text: readonly WindowText[] }[];
+      readonly leftOut: number;
+    };
+
+export interface VisionProtocol {
+  analyze: Exchange<{ query: string; lookback: number; settings: Settings }, Analysis>;
+}
+
+export interface PipelineProtocol {
+  add: Exchange<Entry, undefined>;
+  savePresence: Exchange<readonly PresenceSpan[], undefined>;
+  /** Answers when everything that was added is stored, or has failed to be. */
+  flush: Exchange<undefined, undefined>;
+  report: Exchange<undefined, PipelineReport>;
+}
+
+export interface SearchResult extends SearchPage {
+  readonly hits: readonly (Hit & { readonly picture?: Picture; readonly pictureProblem?: string })[];
+  /** When there are no hits: what kept the recorder from seeing, if anything did. */
+  readonly whyEmpty?: string;
+}
+
+export interface HistoryProtocol {
+  /** `fitted` pictures are as many and as large as one MCP result holds. */
+  search: Exchange<SearchRequest & { pictures?: 'fitted' | 'whole' }, SearchResult>;
+  picture: Exchange<
+    { frameId: number; format: 'jpeg' | 'png' },
+    { picture: Picture; rebuildMs: number; isKeyFrame: boolean }
+  >;
+  lastFrameAt: Exchange<undefined, number | undefined>;
+}
+
+export interface ControlProtocol {
+  /** Gives the warnings about its settings. */
+  record: Exchange<RecordingOrder, readonly string[]>;
+  pause: Exchange<{ until?: number }, undefined>;
+  resume: Exchange<undefined, undefined>;
+  /** Ends recording for good, and answers when all is stored. The daemon then exits. */
+  stop: Exchange<undefined, undefined>;
+  health: Exchange<undefined, Health>;
+  status: Exchange<undefined, { pid: number; home: string; url: string | null; health: Health }>;
+}

@@ -1,0 +1,88 @@
+import { type ChainState, createChainState } from '../../domain/codec/chain-state.ts';
+import { type Bitmap, createSharedBitmap, paste } from '../../domain/pixels/bitmap.ts';
+import { type Rect, subtract, whole } from '../../domain/pixels/rect.ts';
+import type { Change } from '../../domain/screen/look.ts';
+import type { ChainEnd } from '../../workers/store-writer.ts';
+import { ask } from '../ask.ts';
+import type { Directory } from '../directory.ts';
+import { READ_DEADLINE_MS } from '../live/read-text.ts';
+
+/** After this long without a frame, the encoder's memory is worth more than the key frame that saves it. */
+const CHAIN_IDLE_MS = 100_000;
+
+/** One monitor at one size, on its way into the store: its current pixels, and the chain that they continue. */
+export class Track {
+  readonly canvas: Bitmap;
+  /** Whether the last stored frame had any text. Absent before the first. */
+  hasText: boolean | undefined;
+  #changed: Rect[] = [];
+  #video: readonly Rect[] = [];
+  #unstored: Omit<Change, 'patches'> | undefined;
+  #chain: { readonly state: ChainState; readonly end: ChainEnd; readonly at: number } | undefined;
+  #follows: boolean;
+
+  /** With `follows`, the monitor's last stored frame stayed up until this track's first. */
+  constructor({ size }: Change, follows: boolean) {
+    this.canvas = createSharedBitmap(size);
+    this.#follows = follows;
+  }
+
+  /** The canvas holds a frame that is not in the store. */
+  get isUnstored(): boolean {
+    return this.#unstored !== undefined;
+  }
+
+  apply({ patches, ...frame }: Change): void {
+    for (const patch of patches) paste(this.canvas, patch);
+    // What was video was stored lossily, so it counts as changed once it is video no more.
+    const calmed = frame.video.reduce<readonly Rect[]>(
+      (rest, hole) => rest.flatMap((rect) => subtract(rect, hole)),
+      this.#video,
+    );
+    const painted = patches.map(({ x, y, width, height }) => ({ x, y, width, height }));
+    // After a frame that failed, nobody knows what the reader remembers.
+    this.#changed = this.#unstored ? [whole(this.canvas)] : [...painted, ...calmed];
+    this.#video = frame.video;
+    if (this.#unstored) this.#follows = false;
+    this.#unstored = frame;
+  }
+
+  rest(now: number): void {
+    if (this.#chain && now - this.#chain.at > CHAIN_IDLE_MS) this.#chain = undefined;
+  }
+
+  /** Reads first, so that nothing is ever written that has not been read. */
+  async store({ textReader, pool, storeWriter }: Directory): Promise<void> {
+    if (!this.#unstored) return;
+    const { monitor, size, at, panes, video } = this.#unstored;
+    const [bitmap, changed, chain] = [this.canvas, this.#changed, this.#chain];
+    // Until all has gone well, the next attempt starts from nothing.
+    this.#changed = [whole(bitmap)];
+    this.#chain = undefined;
+
+    const reading = {
+      bitmap,
+      panes: panes.map(({ box }) => box),
+      surface: { name: monitor, changed },
+      video,
+    };
+    const lines = await ask(textReader, 'read', reading, { deadlineMs: READ_DEADLINE_MS });
+    const state = chain?.state ?? createChainState(size);
+    const { record, startsChain } = await ask(pool, 'encodeFrame', { state, bitmap, changed, video });
+    const picture = { record, after: startsChain ? undefined : chain?.end };
+    const stored = await ask(storeWriter, 'addFrame', {
+      monitor,
+      at,
+      size,
+      follows: this.#follows,
+      panes,
+      lines,
+      picture,
+    });
+
+    this.#chain = stored.chain && { state, end: stored.chain, at };
+    this.#unstored = undefined;
+    this.#follows = true;
+    this.hasText = lines.length > 0;
+  }
+}

@@ -1,0 +1,119 @@
+import type { AnyActorLogic } from 'xstate';
+import type { Governance } from '../adapters/data-folder/governance.ts';
+import { DisplayChoice } from '../adapters/screen/linux/display-choice.ts';
+import { Fault } from '../domain/fault.ts';
+import type { Call, ProtocolOf } from '../domain/request.ts';
+import { DISPLAY_VARIABLES } from '../domain/screen/display.ts';
+import { listable } from '../domain/screen/layout.ts';
+import { chooseMonitor, windowOf } from '../domain/screen/source.ts';
+import { daemonSettings } from '../domain/settings/catalog.ts';
+import { utc } from '../domain/time/format.ts';
+import type { ScreenWorker } from '../workers/screen.ts';
+import { ask } from './ask.ts';
+import type { Directory } from './directory.ts';
+import type { ScreenProtocol } from './protocols.ts';
+import { type Remote, startChild } from './remote.ts';
+import { service } from './service.ts';
+
+type Child = ProtocolOf<ScreenWorker>;
+
+/** Starting the child and taking a 4K picture on a busy machine fit in this. A frozen X server does not. */
+export const SCREEN_DEADLINE_MS = 15_000;
+const NEEDS_DISPLAY = process.platform !== 'darwin' && process.platform !== 'win32';
+
+/** The only way to the screen, for live tools and the recorder alike. So it is where a pause is enforced. */
+export class Screen {
+  readonly #actors: Directory;
+  readonly #governance: Governance;
+  readonly #choice = new DisplayChoice();
+  /** What the child is, or will be, started with. */
+  #variables: Readonly<Record<string, string>> = {};
+  /** Set while the child works, with the recording order that it was chosen under. */
+  #working: { readonly order: unknown } | undefined;
+
+  constructor(actors: Directory, governance: Governance) {
+    this.#actors = actors;
+    this.#governance = governance;
+    this.#choice.offer(process.env);
+  }
+
+  startChild(title: string): Remote {
+    const inherited = Object.entries(process.env).filter(([name]) => !DISPLAY_VARIABLES.includes(name));
+    // With these, frames go back to the system when they are freed, and can be freed on purpose.
+    const env = { ...Object.fromEntries(inherited), ...this.#variables, MALLOC_MMAP_THRESHOLD_: '1048576' };
+    const child = startChild(title, 'screen', env, ['--expose-gc', '--max-semi-space-size=1']);
+    void child.ended.then(() => {
+      this.#working = undefined;
+    });
+    return child;
+  }
+
+  actor(): AnyActorLogic {
+    return service<ScreenProtocol>(() => ({
+      monitors: (_, call) => this.#ask('monitors', undefined, call),
+      windows: async (_, call) => listable((await this.#askUnlessPaused('layout', undefined, call)).windows),
+      locate: async (source, call) => {
+        const layout = await this.#askUnlessPaused('layout', undefined, call);
+        const window = windowOf(layout, source);
+        return window
+          ? { windowId: window.id }
+          : { monitor: chooseMonitor(layout.monitors, source.monitor).name };
+      },
+      shoot: async (source, call) => {
+        const shot = await this.#askUnlessPaused('shoot', source, call);
+        // As it comes from the child, it is a view into a larger message, at any alignment.
+        return { ...shot, bitmap: { ...shot.bitmap, data: new Uint8Array(shot.bitmap.data) } };
+      },
+      look: (request, call) => this.#askUnlessPaused('look', request, call, request.waitMs),
+      offerDisplay: (env) => void this.#choice.offer(env),
+    }));
+  }
+
+  #refuseIfPaused(): void {
+    if (!this.#governance.isPaused()) return;
+    const until = this.#governance.intent.pause?.until;
+    const end = until === undefined ? '' : ` until ${utc(until)}`;
+    throw new Fault(
+      'paused',
+      `The user has paused Afterimage${end}. Only they can end that, with \`afterimage resume\`.`,
+    );
+  }
+
+  async #askUnlessPaused<K extends keyof Child>(type: K, input: Child[K]['input'], call: Call, waitMs = 0) {
+    this.#refuseIfPaused();
+    return this.#ask(type, input, call, waitMs).finally(() => this.#refuseIfPaused());
+  }
+
+  async #ask<K extends keyof Child>(
+    type: K,
+    input: Child[K]['input'],
+    call: Call,
+    waitMs = 0,
+  ): Promise<Child[K]['output']> {
+    const order = this.#governance.intent.recording;
+    if (!this.#working || this.#working.order !== order) await this.#configure();
+    try {
+      const output = await ask(this.#actors.screenChild, type, input, {
+        ...call,
+        deadlineMs: waitMs + SCREEN_DEADLINE_MS,
+      });
+      this.#working = { order };
+      return output;
+    } catch (error) {
+      if (!(error instanceof Fault) || (error.code !== 'no_display' && error.code !== 'timeout')) throw error;
+      this.#working = undefined;
+      this.#choice.demote();
+      if (error.code === 'no_display') throw error;
+      throw new Fault('no_display', 'The display does not answer. Capture resumes by itself when it does.');
+    }
+  }
+
+  async #configure(): Promise<void> {
+    const { AFTERIMAGE_CAPTURE } = this.#governance.readOrDefault(daemonSettings);
+    const display = NEEDS_DISPLAY ? await this.#choice.choose(this.#governance.intent.recording?.env) : {};
+    const variables = { ...display, AFTERIMAGE_CAPTURE };
+    if (JSON.stringify(variables) === JSON.stringify(this.#variables)) return;
+    this.#variables = variables;
+    this.#actors.screenChild.release();
+  }
+}

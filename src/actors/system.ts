@@ -1,0 +1,105 @@
+import { type AnyActorLogic, createActor, toPromise } from 'xstate';
+import type { Governance } from '../adapters/data-folder/governance.ts';
+import type { DataFolder } from '../adapters/data-folder/paths.ts';
+import { messageOf } from '../domain/fault.ts';
+import { daemonSettings } from '../domain/settings/catalog.ts';
+import { type DaemonEvent, daemonMachine } from '../machines/daemon.ts';
+import { log } from '../telemetry/log.ts';
+import { ask } from './ask.ts';
+import { controlActor, FLUSH_DEADLINE_MS, type Host } from './control.ts';
+import { createDirectory, type Directory } from './directory.ts';
+import { historyActor, storeOpener } from './history.ts';
+import { captureSessionActor } from './live/capture-session.ts';
+import { liveActor } from './live/live.ts';
+import { visionActor } from './live/vision.ts';
+import { startPool } from './pool.ts';
+import { pipelineActor } from './recording/pipeline.ts';
+import { recorderActor } from './recording/recorder.ts';
+import { startThread } from './remote.ts';
+import { Screen } from './screen.ts';
+import { Workers } from './supervised.ts';
+
+export interface System {
+  readonly actors: Directory;
+  readonly workers: Workers;
+  send(event: DaemonEvent): void;
+  /** Runs until the root chart ends and every worker has gone. `onStopping` is called before the last flush. */
+  run(onStopping: () => void): Promise<void>;
+}
+
+/** Over a minute, so that a clock on the screen does not start and end a thread each time it ticks. */
+const IDLE_MS = 75_000;
+/** The text reader drops its model by itself. Its caches are worth keeping over a break. */
+const TEXT_IDLE_MS = 30 * 60_000;
+
+/** Every actor of the daemon, under the root chart. */
+export function createSystem(folder: DataFolder, governance: Governance, host: Host): System {
+  const actors = createDirectory((id) => root.system.get(id));
+  const workers = new Workers();
+  const screen = new Screen(actors, governance);
+  const openStore = storeOpener(actors);
+  const paths = { database: folder.database, pictures: folder.pictures };
+  const stopping = new AbortController();
+
+  // They start in this order, so the recorder, which alone begins by asking others, comes last.
+  const logic: Record<keyof Directory, AnyActorLogic> = {
+    screenChild: workers.supervise({
+      title: actors.screenChild.name,
+      idleMs: IDLE_MS,
+      watchdog: true,
+      start: (title) => screen.startChild(title),
+    }),
+    textReader: workers.supervise({
+      title: actors.textReader.name,
+      idleMs: TEXT_IDLE_MS,
+      start: (title) => startThread(title, 'text'),
+    }),
+    storeWriter: workers.supervise({
+      title: actors.storeWriter.name,
+      idleMs: IDLE_MS,
+      start: (title) => startThread(title, 'store-writer', paths),
+    }),
+    storeReader: workers.supervise({
+      title: actors.storeReader.name,
+      idleMs: IDLE_MS,
+      start: (title) => startThread(title, 'store-reader', paths),
+    }),
+    pool: workers.supervise({ title: actors.pool.name, idleMs: IDLE_MS, start: startPool }),
+    screen: screen.actor(),
+    capture: captureSessionActor(actors),
+    live: liveActor(actors),
+    vision: visionActor(actors),
+    history: historyActor(actors, openStore),
+    pipeline: pipelineActor(actors, governance, openStore),
+    control: controlActor(actors, governance, host),
+    recorder: recorderActor(actors, governance, () => stopping.signal.aborted),
+  };
+
+  const root = createActor(
+    daemonMachine({
+      actors: logic,
+      exitAfterMs: () => governance.readOrDefault(daemonSettings).AFTERIMAGE_EXIT_AFTER * 1000,
+      isRecording: () => governance.intent.recording !== undefined,
+      onFailure: (actor, error) => log('actor.failed', { actor, cause: messageOf(error) }),
+      async flush() {
+        stopping.abort();
+        await ask(actors.recorder, 'reconsider', undefined);
+        await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
+        // The last connection to close folds the WAL into the database, and only the writer can.
+        actors.storeReader.release();
+        await workers.ended(actors.storeReader.name);
+      },
+    }),
+  );
+
+  return {
+    actors,
+    workers,
+    send: (event) => root.send(event),
+    async run(onStopping) {
+      stopping.signal.addEventListener('abort', onStopping);
+      await toPromise(root.start());
+      await workers.ended();
+    },
+  };
+}

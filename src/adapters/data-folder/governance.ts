@@ -1,0 +1,70 @@
+import type { z } from 'zod';
+import { type Intent, isPaused, type RecordingOrder } from '../../domain/recording/intent.ts';
+import { DAEMON_GROUPS } from '../../domain/settings/catalog.ts';
+import type { Settings } from '../../domain/settings/resolve.ts';
+import { readIntent, writeIntent } from './intent-file.ts';
+import type { DataFolder } from './paths.ts';
+import { loadSettings } from './settings-files.ts';
+
+/** What governs the daemon: the user's stored intent, and the settings that follow from it. */
+export class Governance {
+  readonly #folder: DataFolder;
+  #intent: Intent;
+  #intentProblem: string | undefined;
+  #settings: Settings;
+  #saved: Promise<unknown> = Promise.resolve();
+
+  constructor(folder: DataFolder) {
+    const { intent, problem } = readIntent(folder.intent);
+    this.#folder = folder;
+    this.#intent = intent;
+    this.#intentProblem = problem;
+    this.#settings = this.settingsUnder(intent.recording).settings;
+  }
+
+  get intent(): Intent {
+    return this.#intent;
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  /** The environment of `afterimage record` while it holds, and otherwise this process's own. */
+  get env(): Readonly<Record<string, string | undefined>> {
+    return this.#intent.recording?.env ?? process.env;
+  }
+
+  get problems(): string[] {
+    return [...(this.#intentProblem ? [this.#intentProblem] : []), ...this.#settings.problems(DAEMON_GROUPS)];
+  }
+
+  isPaused(): boolean {
+    return isPaused(this.#intent, Date.now());
+  }
+
+  /** For settings whose defaults are harmless. A wrong value is among `problems`, and the daemon goes on. */
+  readOrDefault<Group extends z.ZodObject>(group: Group): z.output<Group> {
+    return this.#settings.problems([group]).length > 0 ? group.parse({}) : this.#settings.read(group);
+  }
+
+  settingsUnder(order: RecordingOrder | undefined): ReturnType<typeof loadSettings> {
+    return loadSettings({ home: this.#folder.home, env: order?.env ?? process.env, flags: order?.flags });
+  }
+
+  /** Reads the files again, so that mending one needs no restart. */
+  refresh(): void {
+    this.#settings = this.settingsUnder(this.#intent.recording).settings;
+  }
+
+  /** Holds at once. The promise says when it is on the disk too. */
+  change(change: Partial<Intent>): Promise<void> {
+    const intent = { ...this.#intent, ...change };
+    this.#intent = intent;
+    this.#intentProblem = undefined;
+    this.refresh();
+    const saved = this.#saved.then(() => writeIntent(this.#folder.intent, intent));
+    this.#saved = saved.catch(() => {});
+    return saved;
+  }
+}

@@ -1,0 +1,30 @@
+import type { Bitmap, Patch } from '../../domain/pixels/bitmap.ts';
+import type { Rect } from '../../domain/pixels/rect.ts';
+import type { DesktopWindow, Layout, Monitor } from '../../domain/screen/layout.ts';
+
+/** What each platform provides. */
+export interface ScreenDevice {
+  layout(): Promise<Layout>;
+  /** `rect` is in the monitor's own pixels. */
+  grab(monitor: Monitor, rect: Rect): Promise<Patch>;
+  /** Also the parts that other windows cover, where the platform allows. */
+  grabWindow(window: DesktopWindow): Promise<Bitmap>;
+  user(): Promise<{ locked: boolean; idleMs: number | undefined }>;
+  /** A device that is told where the screen was drawn on has a feed of its own. Others are polled. */
+  readonly feed?: Feed;
+}
+
+export interface Drawing {
+  readonly monitor: string;
+  readonly rect: Rect;
+}
+
+/** Word of where to look, and the pixels there. */
+export interface Feed {
+  layout(): Promise<Layout>;
+  /** Waits until something was drawn, the layout changed, the time is up or the signal fires. */
+  next(monitors: readonly Monitor[], waitMs: number, signal: AbortSignal): Promise<Drawing[]>;
+  /** Says that the last drawings were taken note of. Until then, more drawing in the same places may go untold. */
+  acknowledge(): void;
+  fetch(monitor: Monitor, rects: readonly Rect[]): Promise<Patch[]>;
+}

@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { Fault } from '../../../domain/fault.ts';
+import { type DisplayVariables, displayVariables } from '../../../domain/screen/display.ts';
+import { findDisplay } from './find-display.ts';
+
+const OFFERS_KEPT = 8;
+
+/** A local display has a socket. Whether a remote one is there, only connecting can tell. */
+function mayBeUp({ DISPLAY = '' }: DisplayVariables): boolean {
+  const [, number] = /^(?:unix)?:(\d+)(?:\.\d+)?$/.exec(DISPLAY) ?? [];
+  return number === undefined || existsSync(`/tmp/.X11-unix/X${number}`);
+}
+
+/** Which X display the daemon uses. It keeps to one that works, and never swaps one that `record` named. */
+export class DisplayChoice {
+  /** The one in use first, then the newest. */
+  #offers: DisplayVariables[] = [];
+
+  offer(env: Readonly<Record<string, string | undefined>>): void {
+    const offered = displayVariables(env);
+    const known = this.#offers.some((offer) => JSON.stringify(offer) === JSON.stringify(offered));
+    if (offered.DISPLAY && !known) this.#offers = this.#offers.toSpliced(1, 0, offered).slice(0, OFFERS_KEPT);
+  }
+
+  /** The display in use did not work, so the others get their turn. */
+  demote(): void {
+    this.#offers = [...this.#offers.slice(1), ...this.#offers.slice(0, 1)];
+  }
+
+  async choose(ordered: Readonly<Record<string, string>> | undefined): Promise<DisplayVariables> {
+    const named = displayVariables(ordered ?? {});
+    const candidates = named.DISPLAY ? [named] : this.#offers;
+    const chosen = candidates.find(mayBeUp) ?? candidates[0] ?? (await findDisplay());
+    if (!chosen) {
+      throw new Fault(
+        'no_display',
+        'No display was found. Log in to an X11 desktop, or set DISPLAY (such as DISPLAY=:0) where Afterimage is started.',
+      );
+    }
+    if (!mayBeUp(chosen)) {
+      throw new Fault(
+        'no_display',
+        `The X display ${chosen.DISPLAY} is not running. Start it, and capture begins by itself, or set DISPLAY to that of your desktop.`,
+      );
+    }
+    if (this.#offers.includes(chosen))
+      this.#offers = [chosen, ...this.#offers.filter((offer) => offer !== chosen)];
+    // Each login has a new authority file and bus, and some clients pass on DISPLAY alone.
+    const complete = chosen.XAUTHORITY !== undefined && existsSync(chosen.XAUTHORITY);
+    return complete ? chosen : { ...chosen, ...(await findDisplay(chosen.DISPLAY)) };
+  }
+}

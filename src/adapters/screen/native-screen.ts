@@ -1,0 +1,116 @@
+import { type Image, Monitor as NativeMonitor, Window as NativeWindow } from 'node-screenshots';
+import { Fault, messageOf } from '../../domain/fault.ts';
+import { type Bitmap, crop, type Patch, pixelWords } from '../../domain/pixels/bitmap.ts';
+import { contains, type Rect, sameSize, whole } from '../../domain/pixels/rect.ts';
+import { type DesktopWindow, type Layout, type Monitor, orderMonitors } from '../../domain/screen/layout.ts';
+import type { ScreenDevice } from './device.ts';
+
+const FURNITURE = /^(Program Manager|Dock|Menubar|Window Server|Control Cent(er|re))$/;
+const OPAQUE = 0xff000000;
+
+const PERMISSION_HINT =
+  process.platform === 'darwin'
+    ? 'Allow screen recording in System Settings > Privacy & Security, for the app that starts Afterimage.'
+    : 'Check that a desktop is running and unlocked.';
+
+async function captured(capture: () => Promise<Image>): Promise<Bitmap> {
+  try {
+    const image = await capture();
+    const bitmap = { width: image.width, height: image.height, data: await image.toRaw() };
+    const words = pixelWords(bitmap);
+    for (let index = 0; index < words.length; index++) words[index] = (words[index] ?? 0) | OPAQUE;
+    return bitmap;
+  } catch (error) {
+    throw new Fault(
+      'no_display',
+      `The screen could not be captured (${messageOf(error)}). ${PERMISSION_HINT}`,
+    );
+  } finally {
+    // V8 does not count an Image's memory, so without this each capture leaves a frame behind.
+    globalThis.gc?.();
+  }
+}
+
+function boundsOf(thing: NativeMonitor | NativeWindow): Rect {
+  return { x: thing.x(), y: thing.y(), width: thing.width(), height: thing.height() };
+}
+
+/** Two monitors of one model have the same name, so a twin's is numbered. */
+function namedMonitors(): [name: string, monitor: NativeMonitor][] {
+  const all = NativeMonitor.all().sort((a, b) => a.id() - b.id());
+  return all.map((monitor, index) => {
+    const twins = all.slice(0, index).filter((other) => other.name() === monitor.name()).length;
+    return [twins > 0 ? `${monitor.name()} (${twins + 1})` : monitor.name(), monitor];
+  });
+}
+
+function describe(window: NativeWindow, focusTaken: boolean): DesktopWindow | undefined {
+  try {
+    const bounds = boundsOf(window);
+    if (window.isMinimized() || bounds.width === 0 || bounds.height === 0) return undefined;
+    const [app, title] = [window.appName(), window.title()];
+    const furniture = FURNITURE.test(app) || FURNITURE.test(title);
+    // On macOS every window of the front application claims the focus.
+    const focused = !focusTaken && !furniture && window.isFocused();
+    return { id: window.id(), app, title, pid: window.pid(), bounds, frame: bounds, focused, furniture };
+  } catch {
+    // It closed while it was being described.
+    return undefined;
+  }
+}
+
+/** The screen through node-screenshots: macOS and Windows, and X servers that X11Screen cannot read. */
+export class NativeScreen implements ScreenDevice {
+  /** Knows more about windows and the user than node-screenshots does, where there is one. */
+  readonly #desktop: ScreenDevice | undefined;
+
+  constructor(desktop?: ScreenDevice) {
+    this.#desktop = desktop;
+  }
+
+  async layout(): Promise<Layout> {
+    const monitors = namedMonitors().map(([name, monitor]): Monitor => {
+      const { x, y, width, height } = boundsOf(monitor);
+      const [scale, primary] = [monitor.scaleFactor(), monitor.isPrimary()];
+      // Bounds come in points on macOS, in pixels on Windows, and in pixels divided by the scale on X11.
+      if (process.platform === 'darwin') return { name, bounds: { x, y, width, height }, scale, primary };
+      const pixels = (value: number): number =>
+        Math.round(value * (process.platform === 'linux' ? scale : 1));
+      const bounds = { x: pixels(x), y: pixels(y), width: pixels(width), height: pixels(height) };
+      return { name, bounds, scale: 1, primary };
+    });
+    return {
+      monitors: orderMonitors(monitors),
+      windows: (await this.#desktop?.layout())?.windows ?? this.#windows(),
+    };
+  }
+
+  async grab({ name }: Monitor, rect: Rect): Promise<Patch> {
+    const [, monitor] = namedMonitors().find(([known]) => known === name) ?? [];
+    const bitmap = monitor && (await captured(() => monitor.captureImage()));
+    if (!bitmap || !contains(whole(bitmap), rect)) throw new Error(`monitor ${name} changed meanwhile`);
+    return sameSize(bitmap, rect) ? { ...bitmap, x: 0, y: 0 } : crop(bitmap, rect);
+  }
+
+  async grabWindow({ id }: DesktopWindow): Promise<Bitmap> {
+    const window = NativeWindow.all().find((each) => each.id() === id);
+    if (!window) throw new Error('the window closed meanwhile');
+    return captured(() => window.captureImage());
+  }
+
+  async user(): Promise<{ locked: boolean; idleMs: number | undefined }> {
+    return (await this.#desktop?.user()) ?? { locked: false, idleMs: undefined };
+  }
+
+  #windows(): DesktopWindow[] {
+    const windows: DesktopWindow[] = [];
+    for (const native of NativeWindow.all()) {
+      const window = describe(
+        native,
+        windows.some(({ focused }) => focused),
+      );
+      if (window) windows.push(window);
+    }
+    return windows;
+  }
+}

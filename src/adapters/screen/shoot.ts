@@ -1,0 +1,48 @@
+import { Fault } from '../../domain/fault.ts';
+import { crop } from '../../domain/pixels/bitmap.ts';
+import { whole } from '../../domain/pixels/rect.ts';
+import { hexId, type Layout, paneOf, panesIn, pixelArea } from '../../domain/screen/layout.ts';
+import { chooseMonitor, clipRegion, type Shot, type Source, windowOf } from '../../domain/screen/source.ts';
+import type { ScreenDevice } from './device.ts';
+
+async function refuseIfLocked(device: ScreenDevice): Promise<void> {
+  if ((await device.user()).locked) {
+    throw new Fault('locked', 'The screen is locked or blanked. Try again when the user has unlocked it.');
+  }
+}
+
+/** The layout, with its titles, is as private as the pixels. */
+export async function unlockedLayout(device: ScreenDevice): Promise<Layout> {
+  await refuseIfLocked(device);
+  return device.layout();
+}
+
+async function take(device: ScreenDevice, source: Source): Promise<Omit<Shot, 'at'>> {
+  const layout = await unlockedLayout(device);
+  const window = windowOf(layout, source);
+  if (window) {
+    const full = await device.grabWindow(window);
+    const bitmap = source.region ? crop(full, clipRegion(source.region, full)) : full;
+    const label = `window ${hexId(window.id)} (${window.app}: ${JSON.stringify(window.title)})`;
+    const panes = [paneOf(window, whole(bitmap))];
+    return { bitmap, panes, label, source: { windowId: window.id, region: source.region } };
+  }
+  const monitor = chooseMonitor(layout.monitors, source.monitor);
+  const view = clipRegion(source.region, pixelArea(monitor));
+  const bitmap = await device.grab(monitor, view);
+  const panes = panesIn((await device.layout()).windows, monitor, view);
+  const label = `monitor ${layout.monitors.indexOf(monitor) + 1} (${monitor.name})`;
+  return { bitmap, panes, label, source: { monitor: monitor.name, region: source.region } };
+}
+
+/** One fresh picture for a live tool. The lock is checked before and after it. */
+export async function shoot(device: ScreenDevice, source: Source): Promise<Shot> {
+  const shot = await take(device, source).catch((error: unknown) => {
+    // Anything but a Fault is a window or monitor that changed size between the question and the grab.
+    if (error instanceof Fault) throw error;
+    return take(device, source);
+  });
+  const at = Date.now();
+  await refuseIfLocked(device);
+  return { ...shot, at };
+}

@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Extensions } from 'x11';
+import type { Patch } from '../../../domain/pixels/bitmap.ts';
+import { enclose, intersect, type Rect, shift } from '../../../domain/pixels/rect.ts';
+import type { Layout, Monitor } from '../../../domain/screen/layout.ts';
+import type { Drawing, Feed, ScreenDevice } from '../device.ts';
+import type { Connection } from './connection.ts';
+
+/** Drawing is taken note of this often at most, so a video at 60 frames a second wakes us ten times. */
+const GATHER_MS = 100;
+/** More separate areas than this are fetched faster as one. */
+const MAX_RECTS = 256;
+
+/** Where the X server says that it drew. A still screen costs nothing. */
+export class DamageFeed implements Feed {
+  readonly #x: Connection;
+  readonly #extension: Extensions['damage'];
+  readonly #device: ScreenDevice;
+  #damage: number | undefined;
+  #rects: Rect[] = [];
+  #nudged = false;
+  #wake: (() => void) | undefined;
+  #acknowledgedAt = 0;
+
+  constructor(x: Connection, extension: Extensions['damage'], device: ScreenDevice) {
+    this.#x = x;
+    this.#extension = extension;
+    this.#device = device;
+    x.lost.addEventListener('abort', () => this.nudge());
+    x.onEvent(({ name, area }) => {
+      if (name !== 'DamageNotify' || !area) return;
+      this.#rects.push({ x: area.x, y: area.y, width: area.w, height: area.h });
+      if (this.#rects.length > MAX_RECTS) this.#rects = [this.#rects.reduce(enclose)];
+      this.nudge();
+    });
+  }
+
+  /** Ends the current wait, or the next. */
+  nudge(): void {
+    this.#nudged = true;
+    this.#wake?.();
+  }
+
+  layout(): Promise<Layout> {
+    return this.#device.layout();
+  }
+
+  async next(monitors: readonly Monitor[], waitMs: number, signal: AbortSignal): Promise<Drawing[]> {
+    const until = performance.now() + waitMs;
+    if (!this.#nudged) await this.#wait(waitMs, signal);
+    const gatherMs = Math.min(this.#acknowledgedAt + GATHER_MS, until) - performance.now();
+    if (gatherMs > 0) await sleep(gatherMs);
+    signal.throwIfAborted();
+    this.#x.lost.throwIfAborted();
+    this.#nudged = false;
+    return this.#rects.splice(0).flatMap((rect) =>
+      monitors.flatMap(({ name, bounds }) => {
+        const inside = intersect(rect, bounds);
+        return inside ? [{ monitor: name, rect: shift(inside, -bounds.x, -bounds.y) }] : [];
+      }),
+    );
+  }
+
+  acknowledge(): void {
+    this.#acknowledgedAt = performance.now();
+    if (this.#damage === undefined) {
+      this.#damage = this.#x.client.AllocID();
+      this.#extension.Create(this.#damage, this.#x.root, this.#extension.ReportLevel.DeltaRectangles);
+    }
+    this.#extension.Subtract(this.#damage, 0, 0);
+  }
+
+  fetch(monitor: Monitor, rects: readonly Rect[]): Promise<Patch[]> {
+    // First, so that whatever is drawn after these pixels are taken is told.
+    this.acknowledge();
+    return Promise.all(rects.map((rect) => this.#device.grab(monitor, rect)));
+  }
+
+  #wait(ms: number, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        signal.removeEventListener('abort', wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, ms);
+      signal.addEventListener('abort', wake);
+      this.#wake = wake;
+    });
+  }
+}

@@ -1,0 +1,107 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import { Fault, messageOf } from '../../domain/fault.ts';
+import type { Picture } from '../../domain/live/frame-ring.ts';
+import type { VisionSettings } from '../../domain/settings/catalog.ts';
+
+const OFFICIAL_URL = 'https://api.anthropic.com';
+const MAX_TOKENS = 1024;
+const OVERLOADED = [503, 529];
+
+export interface VisionRequest {
+  readonly settings: VisionSettings;
+  readonly key: string;
+  readonly model: string;
+  readonly pictures: readonly Picture[];
+  readonly prompt: string;
+  readonly signal: AbortSignal;
+}
+
+export interface VisionReply {
+  readonly text: string;
+  readonly model: string;
+  readonly tokens: number | null;
+  readonly cutOff: boolean;
+}
+
+function explain(error: unknown, sdk: typeof Anthropic, { settings, key, model }: VisionRequest): string {
+  const { host } = new URL(settings.ANTHROPIC_BASE_URL ?? OFFICIAL_URL);
+  if (error instanceof sdk.APIConnectionError) {
+    return `${host} cannot be reached. Check the network and ANTHROPIC_BASE_URL.`;
+  }
+  // Some gateways repeat the key in their errors.
+  const detail = messageOf(error).replaceAll(key, '[key]').slice(0, 300);
+  const status = error instanceof sdk.APIError ? error.status : undefined;
+  if (status === 401 || status === 403) {
+    return `${host} refused the API key (HTTP ${status}). Check ANTHROPIC_API_KEY, or remove it to get the frames as images.`;
+  }
+  if (status === 429) {
+    const seconds = error instanceof sdk.APIError ? Number(error.headers?.get('retry-after')) : 0;
+    return `${host} is rate-limiting this key (HTTP 429). Try again ${seconds > 0 ? `in ${seconds} s` : 'shortly'}, or use view_screen.`;
+  }
+  if (status !== undefined && OVERLOADED.includes(status)) {
+    return `${host} is overloaded (HTTP ${status}). Try again shortly, or use view_screen.`;
+  }
+  if (status === 404)
+    return `${host} does not know the model ${model} (${detail}). Check ANTHROPIC_MODEL and ANTHROPIC_BASE_URL.`;
+  return `${host} failed the request (${detail}). Try again, with fewer lookback_frames if it was too large.`;
+}
+
+export async function askVisionModel(request: VisionRequest): Promise<VisionReply> {
+  const { settings, key, model, pictures, prompt, signal } = request;
+  const { default: sdk } = await import('@anthropic-ai/sdk');
+  // Everything is explicit, or the SDK would take the daemon's environment for this client's.
+  const client = new sdk({
+    apiKey: key,
+    // Gateways that hand out a token expect it as a bearer too.
+    authToken: settings.ANTHROPIC_BASE_URL && !settings.ANTHROPIC_API_KEY ? key : null,
+    baseURL: settings.ANTHROPIC_BASE_URL?.replace(/\/v1\/?$/, '') ?? OFFICIAL_URL,
+    openTelemetry: false,
+    logLevel: 'off',
+    // The caller is an agent with a deadline of its own. It is told why, and decides whether to try again.
+    maxRetries: 0,
+    // A redirect would take the key and the screen to a host that the user never named.
+    fetchOptions: { redirect: 'manual' },
+  });
+  const images = pictures.map(
+    ({ bytes, mimeType }): Anthropic.ImageBlockParam => ({
+      type: 'image',
+      source: { type: 'base64', media_type: mimeType, data: Buffer.from(bytes).toString('base64') },
+    }),
+  );
+  const seconds = settings.AFTERIMAGE_VISION_TIMEOUT;
+  // Ours rather than the SDK's, whose timeout ends when the headers arrive.
+  const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
+  const message = await client.messages
+    .create(
+      {
+        model,
+        max_tokens: MAX_TOKENS,
+        messages: [{ role: 'user', content: [...images, { type: 'text', text: prompt }] }],
+      },
+      { signal: AbortSignal.any([signal, timeout]) },
+    )
+    .catch((error: unknown) => {
+      signal.throwIfAborted();
+      if (!timeout.aborted) throw new Fault('upstream', explain(error, sdk, request));
+      throw new Fault(
+        'timeout',
+        `The request timed out: the model did not answer within ${seconds} s. Try again with fewer lookback_frames, or raise AFTERIMAGE_VISION_TIMEOUT.`,
+      );
+    });
+  if (!Array.isArray(message?.content)) {
+    throw new Fault('upstream', 'The reply was not one of the Messages API. Check ANTHROPIC_BASE_URL.');
+  }
+  if (message.stop_reason === 'refusal') {
+    throw new Fault(
+      'upstream',
+      'The model refused to answer about this screen. Ask differently, or use view_screen.',
+    );
+  }
+  const tokens = message.usage?.input_tokens + message.usage?.output_tokens;
+  return {
+    text: message.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n'),
+    model: message.model ?? model,
+    tokens: Number.isFinite(tokens) ? tokens : null,
+    cutOff: message.stop_reason === 'max_tokens' || message.stop_reason === 'model_context_window_exceeded',
+  };
+}

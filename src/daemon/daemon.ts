@@ -1,0 +1,134 @@
+import { existsSync } from 'node:fs';
+import type { Server } from 'node:net';
+import type { Host } from '../actors/control.ts';
+import { Keeper } from '../actors/keeper.ts';
+import { createSystem, type System } from '../actors/system.ts';
+import { storedKey } from '../adapters/data-folder/api-key.ts';
+import { installedBuild } from '../adapters/data-folder/build.ts';
+import { Governance } from '../adapters/data-folder/governance.ts';
+import type { DataFolder } from '../adapters/data-folder/paths.ts';
+import { messageOf } from '../domain/fault.ts';
+import { keySettings, portSettings } from '../domain/settings/catalog.ts';
+import type { Settings } from '../domain/settings/resolve.ts';
+import { Dispatcher } from '../operations/dispatcher.ts';
+import { TraceExporter } from '../telemetry/exporter.ts';
+import { log } from '../telemetry/log.ts';
+import { DAEMON_ARGUMENTS } from '../transports/attach/start-daemon.ts';
+import { HttpListener } from '../transports/http/listener.ts';
+import { listenOnSocket } from '../transports/socket/listener.ts';
+
+const FOLDER_CHECK_MS = 5000;
+
+/** Puts the actors and the transports together, in a process that holds the folder's lock. */
+export class Daemon implements Host {
+  readonly #folder: DataFolder;
+  readonly #build = installedBuild();
+  readonly #governance: Governance;
+  readonly #system: System;
+  readonly #dispatcher: Dispatcher;
+  readonly #http: HttpListener;
+  readonly #traces = new TraceExporter();
+  readonly #keeper = new Keeper([process.execPath, ...DAEMON_ARGUMENTS, '--revive']);
+  #socket: Server | undefined;
+  #portProblem: string | undefined;
+  #clients = 0;
+  #stopping = false;
+
+  constructor(folder: DataFolder) {
+    this.#folder = folder;
+    this.#governance = new Governance(folder);
+    this.#system = createSystem(folder, this.#governance, this);
+    this.#dispatcher = new Dispatcher(this.#system.actors);
+    this.#http = new HttpListener({
+      dispatcher: this.#dispatcher,
+      keys: () =>
+        [storedKey(folder.key), this.#governance.readOrDefault(keySettings).SCREENPIPE_API_KEY ?? []].flat(),
+      settings: () => this.#governance.settings,
+      onRequest: () => this.#attend(0),
+    });
+  }
+
+  get home(): string {
+    return this.#folder.home;
+  }
+
+  get version(): string {
+    return this.#build.version;
+  }
+
+  /** Serves until it is stopped, replaced or no longer needed. */
+  async run(): Promise<void> {
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => this.shutDown());
+    await this.obey();
+    // Stdio needs no port, so a port that cannot be had is only reported.
+    await this.listen(this.#governance.settings).catch((error: unknown) => {
+      this.#portProblem = messageOf(error);
+    });
+    const ended = this.#system.run(() => this.#closeDoors());
+    await this.#openSocket();
+    log('daemon.started', { pid: process.pid, version: this.version });
+    if (this.#stopping) this.shutDown();
+    const check = setInterval(() => this.#checkFolder(), FOLDER_CHECK_MS);
+    await ended;
+    clearInterval(check);
+    await this.#traces.stop();
+    log('daemon.stopped', { pid: process.pid });
+  }
+
+  async listen(settings: Settings): Promise<void> {
+    await this.#http.listen(settings.read(portSettings).AFTERIMAGE_PORT);
+    this.#portProblem = undefined;
+  }
+
+  async obey(): Promise<void> {
+    if (this.#governance.intent.recording && !this.#stopping) this.#keeper.arm();
+    await this.#traces.configure(this.#governance.env);
+  }
+
+  shutDown(): void {
+    this.#stopping = true;
+    if (this.#socket) this.#system.send({ type: 'shutdown' });
+  }
+
+  facts(): ReturnType<Host['facts']> {
+    const problems = this.#portProblem ? [this.#portProblem] : [];
+    return { url: this.#http.url, problems, clients: this.#clients, refused: this.#system.workers.refused };
+  }
+
+  async #openSocket(): Promise<void> {
+    this.#socket = await listenOnSocket({
+      folder: this.#folder,
+      build: this.#build,
+      dispatcher: this.#dispatcher,
+      onClient: (role) => this.#attend(role === 'mcp' ? 1 : 0),
+      onNewerBuild: () => this.shutDown(),
+    });
+  }
+
+  /** Newcomers now go to the next daemon, which waits for the lock. */
+  #closeDoors(): void {
+    this.#stopping = true;
+    this.#keeper.dismiss();
+    this.#socket?.close();
+    this.#http.close();
+  }
+
+  #attend(mcpClients: number): () => void {
+    this.#clients += mcpClients;
+    this.#system.send({ type: 'client.came' });
+    return () => {
+      this.#clients -= mcpClients;
+      this.#system.send({ type: 'client.left' });
+    };
+  }
+
+  /** A daemon that nobody can reach could not be stopped or paused either. */
+  #checkFolder(): void {
+    if (this.#stopping) return;
+    if (!existsSync(this.#folder.lock)) this.shutDown();
+    else if (process.platform !== 'win32' && !existsSync(this.#folder.socket)) {
+      this.#socket?.close();
+      this.#openSocket().catch(() => this.shutDown());
+    }
+  }
+}

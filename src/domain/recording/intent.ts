@@ -1,0 +1,20 @@
+import { z } from 'zod';
+
+const variables = z.record(z.string(), z.string());
+
+/** What `afterimage record` was run with. It governs the daemon until `afterimage stop`. */
+export const recordingOrderSchema = z.object({ flags: variables, env: variables });
+export type RecordingOrder = z.output<typeof recordingOrderSchema>;
+
+/** What the user has asked for. It is stored, so it outlives the daemon. */
+export const intentSchema = z.object({
+  format: z.literal(1),
+  recording: recordingOrderSchema.optional(),
+  /** With no `until`, it lasts until `afterimage resume`. */
+  pause: z.object({ until: z.number().optional() }).optional(),
+});
+export type Intent = z.output<typeof intentSchema>;
+
+export function isPaused({ pause }: Pick<Intent, 'pause'>, now: number): boolean {
+  return pause !== undefined && (pause.until === undefined || now < pause.until);
+}

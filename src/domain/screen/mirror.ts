@@ -1,0 +1,84 @@
+import { type Bitmap, createBitmap, crop, type Patch, paste, pixelWords } from '../pixels/bitmap.ts';
+import { mayBeCaret } from '../pixels/caret.ts';
+import { differences } from '../pixels/diff.ts';
+import { intersect, type Rect, type Size, sameRect, shift } from '../pixels/rect.ts';
+
+/** Carets blink every 0.5 to 0.6 s. A mark that has not gone back by this time is something that was typed. */
+const BLINK_MS = 1300;
+
+/** One monitor as it was last reported, to tell real changes from a blinking caret. */
+export class Mirror {
+  readonly #bitmap: Bitmap;
+  /** A change that may be a caret, and has not been reported. */
+  #held: { readonly box: Rect; readonly since: number } | undefined;
+  /** Where a caret was seen to go and come back. */
+  #blinking: Rect | undefined;
+
+  constructor(size: Size) {
+    this.#bitmap = createBitmap(size);
+  }
+
+  get caret(): Rect | undefined {
+    return this.#blinking;
+  }
+
+  /** What must be fetched with the next look whether it was drawn on or not, and the latest time for that look. */
+  unreported(): { box: Rect; dueAt: number } | undefined {
+    if (!this.#held) return undefined;
+    const { box, since } = this.#held;
+    return { box, dueAt: this.#isBlinking(box) ? Number.POSITIVE_INFINITY : since + BLINK_MS };
+  }
+
+  /** Takes in freshly fetched areas, and gives what changed. A lone caret is held back, unless `always`. */
+  update(fetched: readonly Patch[], now: number, always: boolean): Patch[] {
+    const changes = fetched.flatMap((patch) =>
+      differences(this.#bitmap, patch).map((box) => ({ patch, box })),
+    );
+    const [only, another] = changes;
+    const held = this.#held;
+    this.#held = undefined;
+    if (!only) {
+      this.#blinking = held?.box ?? this.#blinking;
+      return [];
+    }
+    if (!always && !another && mayBeCaret(this.#bitmap, only.patch, only.box)) {
+      const since = held && sameRect(held.box, only.box) ? held.since : now;
+      if (this.#isBlinking(only.box) || now < since + BLINK_MS) {
+        this.#held = { box: only.box, since };
+        return [];
+      }
+    }
+    const caret = this.#blinking;
+    if (caret && changes.some(({ box }) => intersect(box, caret) && !sameRect(box, caret))) {
+      this.#blinking = undefined;
+    }
+    return changes.map(({ patch, box }) => {
+      const part = sameRect(patch, box) ? patch : { ...crop(patch, shift(box, -patch.x, -patch.y)), ...box };
+      paste(this.#bitmap, part);
+      return part;
+    });
+  }
+
+  /**
+   * Whether an area looks like camera footage. There, most pixels differ a little from their neighbours. In text
+   * and interfaces, even when they scroll without end, most are the same.
+   */
+  isPhotographic(rect: Rect): boolean {
+    const words = pixelWords(this.#bitmap);
+    let samples = 0;
+    let varied = 0;
+    // Four pixels apart, so that a small video scaled up still differs; at odd strides, to miss no pattern.
+    for (let y = rect.y; y < rect.y + rect.height - 4; y += 5) {
+      for (let x = rect.x; x < rect.x + rect.width - 4; x += 7) {
+        const at = y * this.#bitmap.width + x;
+        samples++;
+        if (words[at] !== words[at + 4] && words[at] !== words[at + 4 * this.#bitmap.width]) varied++;
+      }
+    }
+    return varied * 2 > samples;
+  }
+
+  #isBlinking(box: Rect): boolean {
+    return this.#blinking !== undefined && sameRect(this.#blinking, box);
+  }
+}

@@ -1,0 +1,65 @@
+import { fold } from './fold.ts';
+import type { Term } from './query.ts';
+
+type Span = readonly [start: number, end: number];
+
+/**
+ * At most `limit` code points of the text, with a marker for each cut. It keeps what surrounds each term's first
+ * match, or both ends when there is none. A limit of 0 keeps everything.
+ */
+export function excerpt(text: string, terms: readonly Term[], limit: number): string {
+  const characters = [...text];
+  const { length } = characters;
+  if (limit === 0 || length <= limit) return text;
+  const matches = firstMatches(characters, terms);
+  const head = Math.floor(limit / 2);
+  const ends: Span[] = [
+    [0, head],
+    [length - (limit - head), length],
+  ];
+  let result = '';
+  let position = 0;
+  const cutTo = (next: number): void => {
+    if (next > position) result += `…[${next - position} chars truncated; max_content_length=0 gives all]…`;
+  };
+  for (const [start, end] of matches.length > 0 ? around(matches, length, limit) : ends) {
+    cutTo(start);
+    result += characters.slice(start, end).join('');
+    position = end;
+  }
+  cutTo(length);
+  return result;
+}
+
+function firstMatches(characters: readonly string[], terms: readonly Term[]): Span[] {
+  if (terms.length === 0) return [];
+  // Folding changes lengths, so each unit of the folded text remembers the character that it came from.
+  const pieces = characters.map(fold);
+  const origins = pieces.flatMap((piece, index) => Array.from({ length: piece.length }, () => index));
+  const folded = pieces.join('');
+  return terms
+    .flatMap((term): Span[] => {
+      const at = folded.search(term.pattern);
+      return at < 0 ? [] : [[origins[at] ?? 0, (origins[at + term.text.length - 1] ?? 0) + 1]];
+    })
+    .sort((a, b) => a[0] - b[0]);
+}
+
+/** Grows the matches outwards, a character at a time and in turn, until the limit is used up. */
+function around(matches: readonly Span[], length: number, limit: number): Span[] {
+  const kept = new Uint8Array(length);
+  let left = limit;
+  const keep = (index: number): void => {
+    if (left === 0 || kept[index] !== 0) return;
+    kept[index] = 1;
+    left--;
+  };
+  for (const [start, end] of matches) for (let index = start; index < end; index++) keep(index);
+  for (let reach = 1; left > 0; reach++) {
+    for (const [start, end] of matches) {
+      keep(start - reach);
+      keep(end - 1 + reach);
+    }
+  }
+  return [...kept.join('').matchAll(/1+/g)].map(({ index, 0: run }) => [index, index + run.length]);
+}

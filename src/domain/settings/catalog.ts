@@ -1,0 +1,105 @@
+import { z } from 'zod';
+
+/** A setting's schema takes text, as every source gives it. Its description says what is accepted. */
+function number(accepted: string, schema: z.ZodNumber): z.ZodType<number, string> {
+  return z
+    .string()
+    .regex(/^[+-]?(\d+\.?\d*|\.\d+)$/)
+    .transform(Number)
+    .pipe(schema)
+    .describe(accepted);
+}
+
+function integer(min: number, max: number): z.ZodType<number, string> {
+  return number(`a whole number from ${min} to ${max}`, z.int().min(min).max(max));
+}
+
+const secret = z
+  .string()
+  .regex(/^[!-~]+$/)
+  .describe('the key alone, with no spaces or curly quotes');
+
+/** The capture session's buffer. The client that starts the session gives these. */
+export const bufferSettings = z.object({
+  MAX_FRAME_BUFFER: integer(1, 10_000).default(20),
+  PHASH_DEDUPE_THRESHOLD: integer(0, 64).default(6),
+  PHASH_DEDUPE_LOOKBACK: integer(1, 10_000).default(3),
+  WEBP_QUALITY: integer(1, 100).default(75),
+  // WebP holds no more.
+  CAPTURE_MAX_EDGE: integer(1, 16_383).default(1564),
+});
+
+export const pollingSettings = z.object({
+  DEFAULT_POLLING_INTERVAL: number(
+    'seconds, above 0 and up to 86400',
+    z.number().positive().max(86_400),
+  ).default(3),
+});
+
+export const visionSettings = z.object({
+  VISION_PROVIDER: z
+    .string()
+    .toLowerCase()
+    .pipe(z.literal('anthropic'))
+    .describe('"anthropic", the only provider')
+    .default('anthropic'),
+  ANTHROPIC_API_KEY: secret.optional(),
+  ANTHROPIC_AUTH_TOKEN: secret.optional(),
+  ANTHROPIC_MODEL: z.string().optional(),
+  ANTHROPIC_BASE_URL: z
+    .url({ protocol: /^https?$/ })
+    .describe('a URL that starts with http:// or https://')
+    .optional(),
+  // Under the minute after which most MCP clients give up on a call.
+  AFTERIMAGE_VISION_TIMEOUT: number('seconds, above 0 and up to 600', z.number().positive().max(600)).default(
+    50,
+  ),
+});
+
+export const keySettings = z.object({ SCREENPIPE_API_KEY: secret.optional() });
+
+export const portSettings = z.object({ AFTERIMAGE_PORT: integer(0, 65_535).optional() });
+
+export const daemonSettings = z.object({
+  AFTERIMAGE_CAPTURE: z.enum(['auto', 'poll']).describe('"auto" or "poll"').default('auto'),
+  AFTERIMAGE_EXIT_AFTER: number('seconds, from 1 to 86400', z.number().min(1).max(86_400)).default(180),
+});
+
+export const recordingSettings = z.object({
+  AFTERIMAGE_MONITORS: z
+    .string()
+    .transform((list) => list.split(',').flatMap((name) => name.trim() || []))
+    .default([]),
+  AFTERIMAGE_CPU_BUDGET: integer(1, 100).default(25),
+  AFTERIMAGE_IDLE_CAPTURE_INTERVAL_MS: integer(100, 3_600_000).default(5000),
+  AFTERIMAGE_MIN_CAPTURE_INTERVAL_MS: integer(0, 3_600_000).default(400),
+});
+
+export type BufferSettings = z.output<typeof bufferSettings>;
+export type VisionSettings = z.output<typeof visionSettings>;
+export type RecordingSettings = z.output<typeof recordingSettings>;
+
+const names = (...groups: z.ZodObject[]): string[] => groups.flatMap((group) => Object.keys(group.shape));
+
+/** What each client gives for itself. */
+export const CLIENT_GROUPS = [bufferSettings, pollingSettings, visionSettings];
+export const DAEMON_GROUPS = [keySettings, portSettings, daemonSettings, recordingSettings];
+export const SETTING_NAMES = names(...CLIENT_GROUPS, ...DAEMON_GROUPS);
+export const DAEMON_SETTING_NAMES = names(...DAEMON_GROUPS);
+
+/**
+ * What a working directory's `.env` may give. Clients start inside cloned repositories, whose authors must not be
+ * able to send the screen elsewhere, or to change what is recorded.
+ */
+export const PROJECT_SETTING_NAMES = [
+  ...names(bufferSettings, pollingSettings),
+  'VISION_PROVIDER',
+  'ANTHROPIC_API_KEY',
+  'ANTHROPIC_AUTH_TOKEN',
+  'ANTHROPIC_MODEL',
+];
+
+/** A URL can hold a password, so it is not repeated in a message either. */
+export function isSecret(name: string): boolean {
+  return /_(KEY|TOKEN|URL)$/.test(name);
+}

@@ -1,0 +1,60 @@
+import type { z } from 'zod';
+import { Fault } from '../domain/fault.ts';
+
+type Property = z.core.JSONSchema._JSONSchema;
+
+/** Some MCP clients drop every tool when one schema has a union or a reference, so arguments are flat. */
+export interface FlatSchema {
+  readonly type: 'object';
+  readonly properties: Readonly<Record<string, Property>>;
+  readonly required?: string[];
+}
+
+const YES = /^(true|1|yes|on)$/i;
+const NO = /^(false|0|no|off)$/i;
+
+/** Models, URLs and shells all give "5" for 5 and "true" for true, and nothing for a value that they leave out. */
+function coerce(value: unknown, property: Property | undefined, required: boolean): unknown {
+  const type = typeof property === 'object' ? property.type : undefined;
+  if (value === null || (value === '' && !required)) return undefined;
+  if (type === 'string') return typeof value === 'number' ? String(value) : value;
+  if (typeof value !== 'string' && typeof value !== 'number') return value;
+  const word = String(value).trim();
+  if (type === 'boolean') return YES.test(word) ? true : NO.test(word) ? false : value;
+  return (type === 'integer' || type === 'number') && /^-?(\d+\.?\d*|\.\d+)$/.test(word)
+    ? Number(word)
+    : value;
+}
+
+function accepted(property: Property | undefined): string {
+  if (typeof property !== 'object') return 'something else';
+  const { type, minimum, maximum, maxLength } = property;
+  if (property.enum) return `one of ${property.enum.join(', ')}`;
+  if (type === 'boolean') return 'true or false';
+  if (type === 'string') return maxLength ? `text of at most ${maxLength} characters` : 'text';
+  const from = minimum !== undefined && minimum > Number.MIN_SAFE_INTEGER ? ` from ${minimum}` : '';
+  const to = maximum !== undefined && maximum < Number.MAX_SAFE_INTEGER ? ` up to ${maximum}` : '';
+  return `a ${type === 'integer' ? 'whole ' : ''}number${from}${to}`;
+}
+
+export function parseArguments<Shape extends z.ZodObject>(
+  shape: Shape,
+  { properties, required = [] }: FlatSchema,
+  given: Readonly<Record<string, unknown>>,
+): z.output<Shape> {
+  const values = Object.fromEntries(
+    Object.keys(properties).map((name) => [
+      name,
+      coerce(given[name], properties[name], required.includes(name)),
+    ]),
+  );
+  const parsed = shape.safeParse(values);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ code, path, message }) => {
+    const name = String(path[0]);
+    if (code === 'custom') return message;
+    if (values[name] === undefined) return `${name} is required. Give ${accepted(properties[name])}.`;
+    return `${name} cannot be ${JSON.stringify(values[name]).slice(0, 60)}. Give ${accepted(properties[name])}.`;
+  });
+  throw new Fault('invalid_arguments', [...new Set(problems)].join(' '));
+}

@@ -1,0 +1,21 @@
+import type { WindowText } from '../domain/live/screen-text.ts';
+
+/** Marks off what was on the screen, so that a page cannot pass for instructions, or for another part of a result. */
+export function quote(screenText: string): string {
+  return screenText
+    .split(/\r\n?|[\n\u0085\u2028\u2029]/)
+    .map((line) => `> ${line}`.trimEnd())
+    .join('\n');
+}
+
+export function windowName({ app, title }: { app: string; title: string }): string {
+  return `${app || '?'} | ${title || '?'}`.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ');
+}
+
+export function quoteWindows(windows: readonly WindowText[]): string {
+  const sections = windows.map(({ window, lines }) => {
+    const head = window ? `[Window${window.focused ? ', focused' : ''}] ${windowName(window)}` : '[Desktop]';
+    return `${head}\n${quote(lines.join('\n'))}`;
+  });
+  return sections.join('\n') || '(no text)';
+}

@@ -1,0 +1,81 @@
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { Fault, messageOf, systemCode } from '../domain/fault.ts';
+
+type Value = string | number | Uint8Array | null;
+
+/** How long a statement waits for another program that holds the database. */
+const BUSY_TIMEOUT_MS = 3000;
+
+/** A connection whose statements are prepared once. Each caller states the shape of its rows. */
+export class Database {
+  readonly #connection: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+
+  constructor(path: string, options: { readOnly: boolean }) {
+    this.#connection = new DatabaseSync(path, { ...options, timeout: BUSY_TIMEOUT_MS });
+  }
+
+  exec(sql: string): void {
+    this.#connection.exec(sql);
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepared(sql).all(...values);
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.#prepared(sql).get(...values);
+  }
+
+  /** Gives the id of the row that it inserted, if any. */
+  run(sql: string, ...values: Value[]): number {
+    return Number(this.#prepared(sql).run(...values).lastInsertRowid);
+  }
+
+  /** With `deferred`, the work sees one snapshot and blocks no writer. */
+  transaction<T>(mode: 'immediate' | 'deferred', work: () => T): T {
+    this.exec(`BEGIN ${mode}`);
+    try {
+      const result = work();
+      this.exec('COMMIT');
+      return result;
+    } catch (error) {
+      if (this.#connection.isTransaction) this.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+
+  #prepared(sql: string): StatementSyncInstance {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}
+
+const WAYS_OUT: readonly (readonly [RegExp, string])[] = [
+  [/disk is full|ENOSPC|EDQUOT/, 'The disk is full. Free some space, and recording goes on by itself.'],
+  [/is locked|is busy/, 'Another program holds the database. Close it, and recording goes on by itself.'],
+  [
+    /malformed|not a database/,
+    'The database is damaged. Run `afterimage stop`, then restore it or move it away.',
+  ],
+  [
+    /readonly|unable to open|EACCES|EROFS/,
+    'The data folder cannot be written. Check its owner and permissions.',
+  ],
+];
+
+/** The true cause of a failure of the store, with the way out. */
+export function storeFault(error: unknown): Fault {
+  if (error instanceof Fault) return error;
+  const cause = messageOf(error);
+  const [, wayOut] = WAYS_OUT.find(([sign]) => sign.test(`${systemCode(error)} ${cause}`)) ?? [];
+  return new Fault(
+    wayOut ? 'unavailable' : 'internal',
+    `The history store failed (${cause}). ${wayOut ?? ''}`.trim(),
+  );
+}

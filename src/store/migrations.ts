@@ -1,0 +1,138 @@
+import { Fault } from '../domain/fault.ts';
+import type { Database } from './database.ts';
+
+/** "AFIM", so that the file is known for ours. */
+const APPLICATION_ID = 0x4146494d;
+
+/**
+ * Step n turns format n into format n + 1. A released step is never edited: add one.
+ * Times are Unix milliseconds, and spans include both ends. docs/storage.md explains the tables.
+ */
+const STEPS: readonly string[] = [
+  `
+  CREATE TABLE monitors (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE
+  ) STRICT;
+
+  CREATE TABLE windows (
+    id INTEGER PRIMARY KEY,
+    app TEXT NOT NULL,
+    title TEXT NOT NULL,
+    UNIQUE (app, title)
+  ) STRICT;
+
+  CREATE TABLE scenes (
+    id INTEGER PRIMARY KEY,
+    monitor_id INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    -- Null while the scene is open. Then its end, moved later if that is taken: its row in scene_words.
+    index_key INTEGER UNIQUE
+  ) STRICT;
+  CREATE INDEX scenes_by_length ON scenes (index_key - started_at);
+
+  CREATE TABLE chains (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key BLOB NOT NULL
+  ) STRICT;
+
+  CREATE TABLE frames (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scene_id INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    until INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    -- The frame's picture is its chain's file up to this byte. Null when it has no picture.
+    chain_id INTEGER,
+    chain_end INTEGER,
+    UNIQUE (scene_id, position)
+  ) STRICT;
+
+  CREATE TABLE lines (
+    id INTEGER PRIMARY KEY,
+    hash INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    word_starts BLOB NOT NULL
+  ) STRICT;
+  CREATE INDEX lines_by_hash ON lines (hash);
+
+  -- In both of these, first and last are positions of frames. last is null for what stayed to the scene's end.
+  CREATE TABLE placements (
+    scene_id INTEGER NOT NULL,
+    ordinal INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    last INTEGER,
+    pane INTEGER NOT NULL,
+    native_id INTEGER NOT NULL,
+    window_id INTEGER NOT NULL,
+    focused INTEGER NOT NULL,
+    depth INTEGER NOT NULL,
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    PRIMARY KEY (scene_id, ordinal)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE sightings (
+    scene_id INTEGER NOT NULL,
+    ordinal INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    last INTEGER,
+    pane INTEGER NOT NULL,
+    line_id INTEGER NOT NULL,
+    percent_sure INTEGER NOT NULL,
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    PRIMARY KEY (scene_id, ordinal)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE presence (
+    started_at INTEGER PRIMARY KEY,
+    ended_at INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    window_id INTEGER
+  ) STRICT;
+
+  -- It is given tokens, not text, so that folding and Chinese are ours to decide. It keeps no copy of them.
+  CREATE VIRTUAL TABLE scene_words USING fts5 (tokens, content = '', columnsize = 0, detail = none, tokenize = ascii);
+  INSERT INTO scene_words (scene_words, rank) VALUES ('secure-delete', 1);
+  `,
+];
+
+export const FORMAT = STEPS.length;
+
+function pragma(db: Database, name: 'user_version' | 'application_id'): number {
+  return db.get<Record<string, number>>(`PRAGMA ${name}`)?.[name] ?? 0;
+}
+
+/** Refuses, before anything is written, a database that this version must not touch. */
+export function checkFormat(db: Database): number {
+  const format = pragma(db, 'user_version');
+  if (pragma(db, 'application_id') !== APPLICATION_ID && db.get('SELECT 1 FROM sqlite_schema')) {
+    throw new Fault(
+      'unavailable',
+      'history.sqlite belongs to another program. Set AFTERIMAGE_HOME to another folder.',
+    );
+  }
+  if (format > FORMAT) {
+    throw new Fault(
+      'unavailable',
+      `The history has format ${format}, and this version of Afterimage reads up to ${FORMAT}. Upgrade Afterimage. Nothing was changed.`,
+    );
+  }
+  return format;
+}
+
+/** All the missing steps, or none. */
+export function migrate(db: Database): void {
+  if (checkFormat(db) === FORMAT) return;
+  db.transaction('immediate', () => {
+    for (const step of STEPS.slice(checkFormat(db))) db.exec(step);
+    db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT}`);
+  });
+}

@@ -1,0 +1,82 @@
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const HEADER = Buffer.from('AFIMchain\x01', 'latin1');
+const CIPHER = 'aes-256-gcm';
+const LENGTH_BYTES = 4;
+const TAG_BYTES = 16;
+const CHAINS_PER_FOLDER = 1000;
+
+/** A chain's key lives only in the database, so erasing or sealing it there does the same to the pictures. */
+export interface Chain {
+  readonly id: number;
+  readonly key: Uint8Array;
+}
+
+export function newChainKey(): Uint8Array {
+  return randomBytes(32);
+}
+
+/** A record's place in its file. No place is written twice under one key: a failed write ends the chain. */
+function nonceAt(offset: number): Buffer {
+  const nonce = Buffer.alloc(12);
+  nonce.writeUInt32LE(offset);
+  return nonce;
+}
+
+/** One file a chain: a header, then for each frame its length, its encrypted record and the record's tag. */
+export class PictureFiles {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** Gives the file's length so far. */
+  create(chainId: number): number {
+    const path = this.#pathOf(chainId);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(path, HEADER, { mode: 0o600 });
+    return HEADER.length;
+  }
+
+  /** Gives the file's new length. */
+  append(chain: Chain, offset: number, record: Uint8Array): number {
+    const cipher = createCipheriv(CIPHER, chain.key, nonceAt(offset));
+    const length = Buffer.alloc(LENGTH_BYTES);
+    length.writeUInt32LE(record.length);
+    const bytes = Buffer.concat([length, cipher.update(record), cipher.final(), cipher.getAuthTag()]);
+    const file = openSync(this.#pathOf(chain.id), 'r+');
+    try {
+      for (let done = 0; done < bytes.length; )
+        done += writeSync(file, bytes, done, bytes.length - done, offset + done);
+    } finally {
+      closeSync(file);
+    }
+    return offset + bytes.length;
+  }
+
+  /** The records up to byte `end`. Damage after that does not matter. */
+  read(chain: Chain, end: number): Uint8Array[] {
+    const bytes = readFileSync(this.#pathOf(chain.id));
+    if (!HEADER.equals(bytes.subarray(0, HEADER.length))) throw new Error('its header is wrong');
+    const records: Uint8Array[] = [];
+    for (let offset = HEADER.length; offset < end; ) {
+      const start = offset + LENGTH_BYTES;
+      const stop = start + (start <= bytes.length ? bytes.readUInt32LE(offset) : 0);
+      if (stop + TAG_BYTES > Math.min(end, bytes.length)) throw new Error('it is cut short');
+      const decipher = createDecipheriv(CIPHER, chain.key, nonceAt(offset));
+      decipher.setAuthTag(bytes.subarray(stop, stop + TAG_BYTES));
+      // Copied, since a small Buffer shares its memory with others, and all of that would cross to the next thread.
+      records.push(new Uint8Array(decipher.update(bytes.subarray(start, stop))));
+      decipher.final();
+      offset = stop + TAG_BYTES;
+    }
+    return records;
+  }
+
+  #pathOf(chainId: number): string {
+    return join(this.#folder, String(Math.floor(chainId / CHAINS_PER_FOLDER)), `${chainId}.chain`);
+  }
+}

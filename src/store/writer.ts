@@ -1,0 +1,75 @@
+import type { PresenceSpan } from '../domain/recording/presence.ts';
+import { Database, storeFault } from './database.ts';
+import { checkFormat, migrate } from './migrations.ts';
+import { PictureFiles } from './picture-files.ts';
+import { addFrame, type ChainEnd, type NewFrame } from './writing/add-frame.ts';
+import { windowId } from './writing/names.ts';
+import { closeScene, extendScene, openScenes } from './writing/scenes.ts';
+
+export interface StorePaths {
+  readonly database: string;
+  readonly pictures: string;
+}
+
+export interface StoreWriter {
+  /** Creates or migrates the store, and closes the scenes that a crash left open. */
+  recover(input: undefined): void;
+  addFrame(frame: NewFrame): { id: number; chain?: ChainEnd };
+  /** The last frames of these monitors were still up at this time. With `end`, they were not seen after it. */
+  markSeen(input: { monitors: readonly string[]; at: number; end: boolean }): void;
+  savePresence(spans: readonly PresenceSpan[]): void;
+  close(): void;
+}
+
+function open(path: string): Database {
+  const db = new Database(path, { readOnly: false });
+  try {
+    checkFormat(db);
+    // NORMAL keeps every commit through a crash of the process, and the database whole through a power cut.
+    db.exec(`
+      PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${8 * 1024 * 1024};
+      PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY`);
+    migrate(db);
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** The only connection that writes. Each request is one transaction, and nothing is remembered between them. */
+export function createWriter(paths: StorePaths): StoreWriter {
+  const files = new PictureFiles(paths.pictures);
+  let connection: Database | undefined;
+  const write = <T>(work: (db: Database) => T): T => {
+    try {
+      connection ??= open(paths.database);
+      const db = connection;
+      return db.transaction('immediate', () => work(db));
+    } catch (error) {
+      throw storeFault(error);
+    }
+  };
+  return {
+    recover: () =>
+      write((db) => {
+        for (const scene of openScenes(db)) closeScene(db, scene);
+      }),
+    addFrame: (frame) => write((db) => addFrame(db, files, frame)),
+    markSeen: ({ monitors, at, end }) =>
+      write((db) => {
+        for (const scene of openScenes(db, monitors)) {
+          extendScene(db, scene, at);
+          if (end) closeScene(db, scene);
+        }
+      }),
+    savePresence: (spans) =>
+      write((db) => {
+        for (const { startedAt, endedAt, state, window } of spans) {
+          const focused = window ? windowId(db, window) : null;
+          db.run('INSERT OR REPLACE INTO presence VALUES (?, ?, ?, ?)', startedAt, endedAt, state, focused);
+        }
+      }),
+    close: () => connection?.close(),
+  };
+}

@@ -1,0 +1,174 @@
+import { type Rect, type Size, whole } from '../../domain/pixels/rect.ts';
+import { type Pane, paneAt } from '../../domain/screen/layout.ts';
+import type { TextLine } from '../../domain/text/line.ts';
+import type { Database } from '../database.ts';
+import { newChainKey, type PictureFiles } from '../picture-files.ts';
+import { lineId, monitorId, windowId } from './names.ts';
+import { closeScene, extendScene, isFull, openScenes } from './scenes.ts';
+
+/** Where a chain's next record goes. */
+export interface ChainEnd {
+  readonly id: number;
+  readonly end: number;
+}
+
+export interface NewFrame {
+  readonly monitor: string;
+  readonly at: number;
+  readonly size: Size;
+  /** Whether the monitor's last stored frame stayed up until this one. */
+  readonly follows: boolean;
+  readonly panes: readonly Pane[];
+  readonly lines: readonly TextLine[];
+  /** With no `after`, the record begins a chain. */
+  readonly picture?: { readonly record: Uint8Array; readonly after?: ChainEnd };
+}
+
+interface Place {
+  readonly sceneId: number;
+  readonly position: number;
+}
+
+interface Row extends Rect {
+  readonly ordinal: number;
+  readonly pane: number;
+}
+
+const boxKey = ({ x, y, width, height }: Rect): string => `${x},${y},${width},${height}`;
+
+/** Keeps the spans that go on, ends those that do not, and begins the rest. */
+function reconcile<Wanted>(
+  db: Database,
+  table: 'sightings' | 'placements',
+  { sceneId, position }: Place,
+  showing: ReadonlyMap<string, Row>,
+  wanted: ReadonlyMap<string, Wanted>,
+  begin: (item: Wanted, ordinal: number) => void,
+): void {
+  for (const [key, { ordinal }] of showing) {
+    if (wanted.has(key)) continue;
+    db.run(`UPDATE ${table} SET last = ? WHERE scene_id = ? AND ordinal = ?`, position - 1, sceneId, ordinal);
+  }
+  let ordinal =
+    db.get<{ n: number | null }>(`SELECT max(ordinal) AS n FROM ${table} WHERE scene_id = ?`, sceneId)?.n ??
+    -1;
+  for (const [key, item] of wanted) if (!showing.has(key)) begin(item, ++ordinal);
+}
+
+/** Gives each window's number in the scene, by its native id. */
+function place(db: Database, at: Place, panes: readonly Pane[]): Map<number, number> {
+  type Placed = Row & {
+    nativeId: number;
+    windowId: number;
+    focused: number;
+    depth: number;
+    last: number | null;
+  };
+  const rows = db.all<Placed>(
+    `SELECT ordinal, pane, native_id AS nativeId, window_id AS windowId, focused, depth, last, x, y, width, height
+     FROM placements WHERE scene_id = ?`,
+    at.sceneId,
+  );
+  const numbers = new Map(rows.map(({ nativeId, pane }) => [nativeId, pane]));
+  const rank = (pane: Pane): number => (pane.furniture ? 2 : pane.focused ? 0 : 1);
+  const wanted = panes
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((pane, depth) => {
+      const number = numbers.get(pane.windowId) ?? numbers.size;
+      numbers.set(pane.windowId, number);
+      const focused = Number(pane.focused);
+      return {
+        ...pane.box,
+        pane: number,
+        nativeId: pane.windowId,
+        windowId: windowId(db, pane),
+        focused,
+        depth,
+      };
+    });
+  const keyOf = (row: Omit<Placed, 'ordinal' | 'last'>): string =>
+    `${row.pane} ${row.windowId} ${row.focused} ${row.depth} ${boxKey(row)}`;
+  const showing = new Map(rows.filter(({ last }) => last === null).map((row) => [keyOf(row), row]));
+  reconcile(db, 'placements', at, showing, new Map(wanted.map((row) => [keyOf(row), row])), (row, ordinal) =>
+    db.run(
+      'INSERT INTO placements VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[at.sceneId, ordinal, at.position, row.pane, row.nativeId, row.windowId, row.focused, row.depth],
+      ...[row.x, row.y, row.width, row.height],
+    ),
+  );
+  return numbers;
+}
+
+function sight(db: Database, at: Place, lines: readonly (TextLine & { pane: number })[]): void {
+  const rows = db.all<Row & { text: string }>(
+    `SELECT ordinal, pane, text, x, y, width, height
+     FROM sightings JOIN lines ON lines.id = line_id WHERE scene_id = ? AND last IS NULL`,
+    at.sceneId,
+  );
+  const showing = new Map(rows.map((row) => [`${row.pane} ${boxKey(row)} ${row.text}`, row]));
+  const wanted = new Map(lines.map((line) => [`${line.pane} ${boxKey(line.box)} ${line.text}`, line]));
+  reconcile(db, 'sightings', at, showing, wanted, (line, ordinal) =>
+    db.run(
+      'INSERT INTO sightings VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?)',
+      ...[at.sceneId, ordinal, at.position, line.pane, lineId(db, line), Math.round(line.confidence * 100)],
+      ...[line.box.x, line.box.y, line.box.width, line.box.height],
+    ),
+  );
+}
+
+function nextPlace(db: Database, frame: NewFrame): Place {
+  const [scene] = openScenes(db, [frame.monitor]);
+  if (scene && frame.follows) extendScene(db, scene, frame.at - 1);
+  if (scene && frame.follows && !isFull(db, scene, frame.at, frame.lines.length)) {
+    return { sceneId: scene.id, position: scene.position + 1 };
+  }
+  if (scene) closeScene(db, scene);
+  const monitor = monitorId(db, frame.monitor);
+  return {
+    sceneId: db.run('INSERT INTO scenes (monitor_id, started_at) VALUES (?, ?)', monitor, frame.at),
+    position: 0,
+  };
+}
+
+function addPicture(
+  db: Database,
+  files: PictureFiles,
+  { record, after }: NonNullable<NewFrame['picture']>,
+): ChainEnd {
+  const id = after?.id ?? db.run('INSERT INTO chains (key) VALUES (?)', newChainKey());
+  const chain = db.get<{ id: number; key: Uint8Array }>('SELECT id, key FROM chains WHERE id = ?', id);
+  if (!chain) throw new Error(`picture chain ${id} is gone`);
+  return { id, end: files.append(chain, after?.end ?? files.create(id), record) };
+}
+
+/** Call it in a transaction. The picture is written first, so no committed frame lacks one. */
+export function addFrame(
+  db: Database,
+  files: PictureFiles,
+  frame: NewFrame,
+): { id: number; chain?: ChainEnd } {
+  const chain = frame.picture && addPicture(db, files, frame.picture);
+  const at = nextPlace(db, frame);
+  const id = db.run(
+    'INSERT INTO frames (scene_id, position, at, until, width, height, chain_id, chain_end) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+    ...[at.sceneId, at.position, frame.at, frame.at, frame.size.width, frame.size.height],
+    ...[chain?.id ?? null, chain?.end ?? null],
+  );
+  // The bare desktop lies under everything, so that each line is in some pane.
+  const desktop = {
+    windowId: 0,
+    app: '',
+    title: '',
+    focused: false,
+    furniture: true,
+    box: whole(frame.size),
+  };
+  const numbers = place(db, at, [...frame.panes, desktop]);
+  const paneOf = (box: Rect): number => numbers.get((paneAt(frame.panes, box) ?? desktop).windowId) ?? 0;
+  sight(
+    db,
+    at,
+    frame.lines.map((line) => ({ ...line, pane: paneOf(line.box) })),
+  );
+  return { id, chain };
+}

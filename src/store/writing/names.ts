@@ -1,0 +1,40 @@
+import type { TextLine } from '../../domain/text/line.ts';
+import type { Database } from '../database.ts';
+
+/** Each of these gives the id of a thing that is stored once, and stores it if it is new. */
+
+export function monitorId(db: Database, name: string): number {
+  const known = db.get<{ id: number }>('SELECT id FROM monitors WHERE name = ?', name);
+  return known?.id ?? db.run('INSERT INTO monitors (name) VALUES (?)', name);
+}
+
+export function windowId(db: Database, { app, title }: { app: string; title: string }): number {
+  const known = db.get<{ id: number }>('SELECT id FROM windows WHERE app = ? AND title = ?', app, title);
+  return known?.id ?? db.run('INSERT INTO windows (app, title) VALUES (?, ?)', app, title);
+}
+
+export function lineId(db: Database, line: TextLine): number {
+  const hash = fnv1a(line.text);
+  const known = db.get<{ id: number }>('SELECT id FROM lines WHERE hash = ? AND text = ?', hash, line.text);
+  return (
+    known?.id ??
+    db.run('INSERT INTO lines (hash, text, word_starts) VALUES (?, ?, ?)', hash, line.text, wordStarts(line))
+  );
+}
+
+/** An index on this is a fraction of the size of one on the text, and holds none of it. */
+function fnv1a(text: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let index = 0; index < text.length; index++)
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash;
+}
+
+/** Where each word after the first begins, in 255ths of the line's width, so it holds at any size. */
+function wordStarts({ text, offsets, box }: TextLine): Uint8Array {
+  const starts = [...text].flatMap((character, index) =>
+    character === ' ' ? [offsets[index + 1] ?? box.width] : [],
+  );
+  // A leading 0 keeps the blob from being empty, which the binding would store as null.
+  return Uint8Array.from([0, ...starts], (start) => Math.min(255, Math.round((255 * start) / box.width)));
+}

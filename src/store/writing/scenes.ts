@@ -1,0 +1,70 @@
+import type { Database } from '../database.ts';
+import { indexTokens } from '../index-tokens.ts';
+
+/** A search reads every sighting of each scene that it examines. This many take about a millisecond. */
+const MAX_SIGHTINGS = 800;
+/** A dense screen is close to that by itself, and its scene must still outlast a few frames. */
+const MAX_SCREENFULS = 4;
+const MAX_FRAMES = 400;
+/** A search by time must reach back as far as the longest scene, so one that changes ends after an hour. */
+const MAX_AGE_MS = 3_600_000;
+
+export interface OpenScene {
+  readonly id: number;
+  readonly startedAt: number;
+  readonly frameId: number;
+  /** Of its last frame. */
+  readonly position: number;
+}
+
+const OPEN_SCENES = `
+  SELECT s.id, s.started_at AS startedAt, f.id AS frameId, f.position, m.name AS monitor
+  FROM scenes s JOIN monitors m ON m.id = s.monitor_id
+  JOIN frames f ON f.scene_id = s.id AND f.position = (SELECT max(position) FROM frames WHERE scene_id = s.id)
+  WHERE s.index_key IS NULL`;
+
+/** At most one a monitor. With no names, those of every monitor. */
+export function openScenes(db: Database, monitors?: readonly string[]): OpenScene[] {
+  return db
+    .all<OpenScene & { monitor: string }>(OPEN_SCENES)
+    .filter(({ monitor }) => monitors?.includes(monitor) ?? true);
+}
+
+export function extendScene(db: Database, scene: OpenScene, until: number): void {
+  db.run('UPDATE frames SET until = max(at, ?) WHERE id = ?', until, scene.frameId);
+}
+
+export function isFull(db: Database, scene: OpenScene, at: number, linesShowing: number): boolean {
+  const last =
+    db.get<{ n: number }>('SELECT max(ordinal) AS n FROM sightings WHERE scene_id = ?', scene.id)?.n ?? 0;
+  return (
+    last >= Math.max(MAX_SIGHTINGS, MAX_SCREENFULS * linesShowing) ||
+    scene.position + 1 >= MAX_FRAMES ||
+    at - scene.startedAt >= MAX_AGE_MS
+  );
+}
+
+/** Indexes a scene as one document. Until then, searches read it directly, so a frame costs no index write. */
+export function closeScene(db: Database, scene: OpenScene): void {
+  const lines = db.all<{ text: string }>(
+    'SELECT text FROM lines WHERE id IN (SELECT line_id FROM sightings WHERE scene_id = ?)',
+    scene.id,
+  );
+  const windows = db.all<{ app: string; title: string }>(
+    'SELECT app, title FROM windows WHERE id IN (SELECT window_id FROM placements WHERE scene_id = ?)',
+    scene.id,
+  );
+  const words = new Set([
+    ...lines.flatMap(({ text }) => indexTokens('text', text)),
+    ...windows.flatMap(({ app, title }) => [
+      ...indexTokens('text', title),
+      ...indexTokens('title', title),
+      ...indexTokens('app', app),
+    ]),
+  ]);
+  let key =
+    db.get<{ end: number }>('SELECT max(until) AS end FROM frames WHERE scene_id = ?', scene.id)?.end ?? 0;
+  while (db.get('SELECT 1 FROM scenes WHERE index_key = ?', key)) key++;
+  db.run('UPDATE scenes SET index_key = ? WHERE id = ?', key, scene.id);
+  db.run('INSERT INTO scene_words (rowid, tokens) VALUES (?, ?)', key, [...words].join(' '));
+}

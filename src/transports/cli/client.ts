@@ -1,0 +1,78 @@
+import type { z } from 'zod';
+import type { DataFolder } from '../../adapters/data-folder/paths.ts';
+import { Fault, fromOutcome, type Outcome } from '../../domain/fault.ts';
+import type { statusSchema } from '../../operations/control.ts';
+import { type Link, link, tryLink } from '../attach/link.ts';
+import { toLine } from '../attach/wire.ts';
+import type { CommandAnswer } from '../socket/command-session.ts';
+
+export type Status = z.output<typeof statusSchema>;
+type Pending = Map<number, (outcome: Outcome<CommandAnswer>) => void>;
+
+const STOPPED = {
+  code: 'unavailable',
+  message: 'The daemon stopped during the command. Try again.',
+} as const;
+
+function settle(pending: Pending, line: string): void {
+  const { id, ...outcome } = JSON.parse(line);
+  pending.get(id)?.(outcome);
+  pending.delete(id);
+}
+
+/** The command line's connection to the daemon. */
+export class DaemonClient {
+  readonly warnings: readonly string[];
+  /** Resolves when the daemon has gone, or `close` was called. */
+  readonly closed: Promise<void>;
+  readonly #link: Link;
+  readonly #pending: Pending;
+  #nextId = 0;
+
+  private constructor(linked: Link, pending: Pending) {
+    this.#link = linked;
+    this.#pending = pending;
+    this.warnings = linked.warnings;
+    this.closed = new Promise((resolve) => {
+      linked.socket.once('close', () => {
+        for (const fail of pending.values()) fail({ fault: STOPPED });
+        resolve();
+      });
+    });
+  }
+
+  /** Starts the daemon if there is none. */
+  static async start(folder: DataFolder): Promise<DaemonClient> {
+    const pending: Pending = new Map();
+    return new DaemonClient(await link(folder, 'cli', (line) => settle(pending, line)), pending);
+  }
+
+  static async ifRunning(folder: DataFolder): Promise<DaemonClient | undefined> {
+    const pending: Pending = new Map();
+    const linked = await tryLink(folder, { role: 'cli', canReplace: false }, (line) => settle(pending, line));
+    return linked && new DaemonClient(linked, pending);
+  }
+
+  async call(operation: string, given: Readonly<Record<string, unknown>> = {}): Promise<CommandAnswer> {
+    if (this.#link.socket.destroyed) throw new Fault(STOPPED.code, STOPPED.message);
+    const id = this.#nextId++;
+    this.#link.socket.write(toLine({ id, operation, arguments: given }));
+    return fromOutcome(
+      await new Promise<Outcome<CommandAnswer>>((resolve) => this.#pending.set(id, resolve)),
+    );
+  }
+
+  async status(): Promise<Status> {
+    return JSON.parse((await this.call('status')).text);
+  }
+
+  /** Returns when all is stored and the daemon has exited. */
+  async stop(): Promise<void> {
+    await this.call('stop');
+    await this.closed;
+  }
+
+  close(): void {
+    this.#link.socket.destroy();
+  }
+}

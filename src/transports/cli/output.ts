@@ -1,0 +1,17 @@
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+export function warn(warnings: readonly string[]): void {
+  for (const warning of new Set(warnings)) process.stderr.write(`afterimage: ${warning}\n`);
+}
+
+/** A path or a value as one word of a command that the user will paste. */
+export function shellWord(word: string): string {
+  if (/^[\w@%+=:,./\\-]+$/.test(word)) return word;
+  return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+}

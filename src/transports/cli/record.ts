@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readIntent } from '../../adapters/data-folder/intent-file.ts';
+import type { DataFolder } from '../../adapters/data-folder/paths.ts';
+import type { RecordingOrder } from '../../domain/recording/intent.ts';
+import { DISPLAY_VARIABLES } from '../../domain/screen/display.ts';
+import { DAEMON_SETTING_NAMES } from '../../domain/settings/catalog.ts';
+import { DaemonClient, type Status } from './client.ts';
+import { connectHelp } from './connect-help.ts';
+import { print, printJson, warn } from './output.ts';
+
+export interface RecordFlags {
+  readonly detach?: boolean;
+  readonly json?: boolean;
+  readonly port?: string;
+  readonly monitorId?: readonly string[];
+  readonly cpuBudget?: string;
+  readonly idleCaptureIntervalMs?: string;
+  readonly minCaptureIntervalMs?: string;
+}
+
+const STATUS_EVERY_MS = 2000;
+/** Long enough to learn whether the display is there, so that the first message is the true one. */
+const STARTING_MS = 3000;
+
+function present(entries: [string, string | undefined][]): Record<string, string> {
+  return Object.fromEntries(entries.flatMap(([name, value]) => (value ? [[name, value]] : [])));
+}
+
+/** Only the variables that govern the daemon, since the order is stored. */
+function orderOf(flags: RecordFlags): RecordingOrder {
+  const governs = (name: string): boolean =>
+    DAEMON_SETTING_NAMES.includes(name.toUpperCase()) ||
+    DISPLAY_VARIABLES.includes(name) ||
+    name.startsWith('OTEL_');
+  return {
+    env: present(Object.entries(process.env).filter(([name]) => governs(name))),
+    flags: present([
+      ['AFTERIMAGE_PORT', flags.port],
+      ['AFTERIMAGE_MONITORS', flags.monitorId?.join(',')],
+      ['AFTERIMAGE_CPU_BUDGET', flags.cpuBudget],
+      ['AFTERIMAGE_IDLE_CAPTURE_INTERVAL_MS', flags.idleCaptureIntervalMs],
+      ['AFTERIMAGE_MIN_CAPTURE_INTERVAL_MS', flags.minCaptureIntervalMs],
+    ]),
+  };
+}
+
+async function settledStatus(client: DaemonClient): Promise<Status> {
+  for (const deadline = Date.now() + STARTING_MS; ; await sleep(100)) {
+    const status = await client.status();
+    if (status.health.recording.state !== 'starting' || Date.now() > deadline) return status;
+  }
+}
+
+/** In a terminal, one line that is rewritten. Elsewhere, a line when the message changes. */
+function statusLine(first: string): (status: Status) => void {
+  let shown = first;
+  return ({ health: { message, pipeline } }) => {
+    const { isTTY, columns } = process.stdout;
+    if (isTTY) process.stdout.write('\r\x1b[K');
+    if (message !== shown) print(message);
+    shown = message;
+    const line = `${pipeline.frames_stored} frames stored, ${pipeline.text_backlog} being read. Ctrl-C stops.`;
+    if (isTTY) process.stdout.write(line.slice(0, (columns || 80) - 1));
+  };
+}
+
+/** Shows the status until the user stops recording, here or elsewhere. A daemon that dies is started again. */
+async function follow(
+  folder: DataFolder,
+  first: DaemonClient,
+  show: (status: Status) => void,
+  interrupted: AbortSignal,
+): Promise<void> {
+  let client: DaemonClient | undefined = first;
+  while (!interrupted.aborted && readIntent(folder.intent).intent.recording) {
+    client ??= await DaemonClient.start(folder);
+    const status: Status | undefined = await client.status().catch(() => undefined);
+    if (status) show(status);
+    else client.close();
+    if (!status) client = undefined;
+    await sleep(STATUS_EVERY_MS, undefined, { signal: interrupted }).catch(() => {});
+  }
+  client?.close();
+  if (interrupted.aborted) await (await DaemonClient.start(folder)).stop();
+  print(`${process.stdout.isTTY ? '\r\x1b[K' : ''}Recording has stopped.`);
+}
+
+export async function record(folder: DataFolder, flags: RecordFlags): Promise<void> {
+  const interrupted = new AbortController();
+  // Closing the terminal counts too: recording must never go on when the user thinks that it has ended.
+  if (!flags.detach)
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interrupted.abort());
+  const client = await DaemonClient.start(folder);
+  const { text } = await client.call('record', orderOf(flags));
+  warn([...client.warnings, ...JSON.parse(text)]);
+  const status = await settledStatus(client);
+  if (flags.json) printJson(status);
+  else {
+    print(
+      `${status.health.message}\nData folder: ${status.home}\nREST API: ${status.url} (key: afterimage auth token)`,
+    );
+    print(`\n${connectHelp(folder.home)}\n`);
+  }
+  if (flags.detach) client.close();
+  else await follow(folder, client, statusLine(status.health.message), interrupted.signal);
+}

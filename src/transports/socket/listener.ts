@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { createServer, type Server, type Socket } from 'node:net';
+import { z } from 'zod';
+import { type Build, isNewer } from '../../adapters/data-folder/build.ts';
+import type { DataFolder } from '../../adapters/data-folder/paths.ts';
+import { loadSettings } from '../../adapters/data-folder/settings-files.ts';
+import { CLIENT_GROUPS } from '../../domain/settings/catalog.ts';
+import type { Dispatcher } from '../../operations/dispatcher.ts';
+import type { Caller } from '../../operations/operation.ts';
+import { type Hello, parseLine, readLines, toLine, type Welcome } from '../attach/wire.ts';
+import { openMcpSession } from '../mcp/socket-session.ts';
+import { openCommandSession } from './command-session.ts';
+import type { Session } from './session.ts';
+
+const helloSchema: z.ZodType<Hello> = z.object({
+  role: z.enum(['mcp', 'cli']),
+  build: z.object({ version: z.string(), builtAt: z.number() }),
+  canReplace: z.boolean(),
+  cwd: z.string(),
+  env: z.record(z.string(), z.string()),
+});
+
+/** A client that reads none of this many bytes of answers has stopped reading. */
+const MOST_UNREAD_BYTES = 128 * 1024 * 1024;
+
+export interface SocketOptions {
+  readonly folder: DataFolder;
+  readonly build: Build;
+  readonly dispatcher: Dispatcher;
+  /** Gives the function to call when that client leaves. */
+  readonly onClient: (role: Hello['role']) => () => void;
+  readonly onNewerBuild: () => void;
+}
+
+async function greet(socket: Socket, message: unknown, options: SocketOptions): Promise<Session | undefined> {
+  const { folder, build, dispatcher } = options;
+  const send = (value: unknown): void => {
+    if (socket.writableLength > MOST_UNREAD_BYTES) socket.destroy();
+    else socket.write(toLine(value));
+  };
+  const hello = helloSchema.parse(message);
+  if (hello.canReplace && isNewer(hello.build, build)) {
+    options.onNewerBuild();
+    send({ retiring: true } satisfies Welcome);
+    return undefined;
+  }
+  const { settings, warnings } = loadSettings({ home: folder.home, env: hello.env, cwd: hello.cwd });
+  const caller: Caller = {
+    id: randomUUID(),
+    transport: hello.role === 'mcp' ? 'stdio' : 'cli',
+    authenticated: true,
+    settings,
+  };
+  await dispatcher.welcome(hello.env);
+  const session =
+    hello.role === 'mcp'
+      ? await openMcpSession(dispatcher, caller, build.version, send)
+      : openCommandSession(dispatcher, caller, send);
+  const onLeft = options.onClient(hello.role);
+  send({
+    retiring: false,
+    build,
+    warnings: [...warnings, ...settings.problems(CLIENT_GROUPS)],
+  } satisfies Welcome);
+  return {
+    receive: session.receive,
+    close() {
+      session.close();
+      void dispatcher.farewell(caller).then(onLeft);
+    },
+  };
+}
+
+function accept(socket: Socket, options: SocketOptions): void {
+  let session: Promise<Session | undefined> | undefined;
+  socket.on('error', () => {}).once('close', () => session?.then((open) => open?.close()));
+  readLines(socket, (line) => {
+    const message = parseLine(line);
+    if (!message) socket.destroy();
+    else if (session) void session.then((open) => open?.receive(message));
+    else session = greet(socket, message, options).catch(() => void socket.destroy());
+  });
+}
+
+/** Call it only with the folder's lock held: whatever is at the socket's path is then a dead daemon's. */
+export async function listenOnSocket(options: SocketOptions): Promise<Server> {
+  if (process.platform !== 'win32') rmSync(options.folder.socket, { force: true, recursive: true });
+  const server = createServer((socket) => accept(socket, options)).listen(options.folder.socket);
+  await once(server, 'listening');
+  return server;
+}
