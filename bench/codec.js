@@ -2,7 +2,10 @@
  * Measures the picture codec alone, on a folder of screens: NNN.png, listed in screens.json as { file, kind }.
  * `node bench/recording.js --save-screens DIR` makes such a folder. Build first.
  *
- *     node bench/codec.js DIR [--dist dist] [--each]
+ *     MALLOC_MMAP_THRESHOLD_=1048576 node bench/codec.js DIR [--dist dist] [--each]
+ *
+ * The daemon runs with that variable, so each decoded frame gets fresh pages. Without it glibc reuses them: every
+ * fetch is then quicker by the same few milliseconds, and its ratio to a key frame's is about twice as high.
  *
  * Every frame is offered as wholly changed, which is the encoder's dearest case, and is decoded and compared.
  */

@@ -7,7 +7,8 @@ import { COLUMNS, countOf, type Dictionary, INSTRUCTIONS, PIXELS } from './dicti
 import type { Operation } from './format.ts';
 
 const PER_FETCH = 200;
-const PER_FRAME_PIXEL = 0.001;
+/** Two thirds of this is the system handing over fresh pages, since the daemon gives freed frames back to it. */
+const PER_FRAME_PIXEL = 0.0028;
 const PER_RECORD = 8;
 const PER_OPERATION = 2;
 const PER_TRACING_STEP = 0.004;

@@ -29,10 +29,10 @@ import { writeInstructions } from './write-instructions.ts';
 /** Erasing one frame encodes the rest of its chain again, and a damaged record costs those after it. */
 const MAX_CHAIN_FRAMES = 512;
 /**
- * The dearest fetch, as a multiple of the key frame's. The project allows 5, and the estimate needs a margin.
- * Every new chain learns its fonts again, so a lower ratio costs many bytes.
+ * The dearest fetch, as a multiple of the key frame's. The project allows 5 and aims at 2, but every new
+ * chain learns its fonts again, so the last step down to 2 costs about half as many bytes again.
  */
-const MAX_FETCH_RATIO = 3;
+const MAX_FETCH_RATIO = 2.5;
 /** Comparing more rectangles, which may overlap, can cost more than comparing all that lies around them. */
 const MAX_CHANGED_RECTS = 64;
 

@@ -4,7 +4,7 @@ import { decodeFrame } from '../../../src/adapters/codec/decode.ts';
 import { encodeFrame } from '../../../src/adapters/codec/encode.ts';
 import { createChainState } from '../../../src/domain/codec/chain-state.ts';
 import { COLOURS } from '../../../src/domain/codec/dictionary.ts';
-import { crop } from '../../../src/domain/pixels/bitmap.ts';
+import { createSharedBitmap, crop } from '../../../src/domain/pixels/bitmap.ts';
 import { whole } from '../../../src/domain/pixels/rect.ts';
 import { Recording } from './recording.js';
 import { clone, dither, noise, page, photo, plain, rgb, show, writeLetter } from './scenery.js';
@@ -123,7 +123,9 @@ describe('video', () => {
   const player = { x: 101, y: 53, width: 240, height: 160 };
 
   async function playing() {
-    const screen = page(SIZE, 1);
+    // Shared, as the daemon's frames are, since sharp reads this memory directly.
+    const screen = createSharedBitmap(SIZE);
+    show(screen, whole(SIZE), page(SIZE, 1));
     const recording = new Recording();
     for (const seed of [1, 2, 3]) {
       show(screen, player, photo(player, seed));
