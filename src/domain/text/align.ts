@@ -1,3 +1,4 @@
+import { isFringe, rowsOf } from './anatomy.ts';
 import { type Glyph, hasParts, isWide, widthRange } from './letters.ts';
 import type { Guess } from './recogniser.ts';
 import { isBlank, type Span, type Strip, tie } from './strip.ts';
@@ -28,7 +29,10 @@ const AGREEMENT = 0.3;
 /** Pairs that fonts draw as one shape, and what taking them for one costs against cutting them apart. */
 const LIGATURES = new Set(['fi', 'fl', 'ff', 'ft', 'tt', 'ti', 'rt']);
 const LIGATURE_COST = 0.3;
-const INVENTED_COST = 1.2;
+/** Ink of a height that the character cannot have. */
+const MISPLACED_COST = 1.5;
+const STOPS = '.,．，';
+const INVENTED_COST = 1;
 /** In ems. The model places a character within one of its steps, a fifth of an em. */
 const PLACE_SLACK = 0.15;
 const MAX_DRIFT = 1.3;
@@ -62,6 +66,19 @@ function findCuts(strip: Strip, { from, to }: Span, em: number, known: readonly 
   }
   cuts.push({ end: to, start: to, cost: 0 });
   return cuts;
+}
+
+/** The model adds a full stop or doubles a letter now and then, which must not get a sliver of its neighbour. */
+function heightMisfit(strip: Strip, text: string, from: number, to: number, em: number): number {
+  if (to - from === 1 && isFringe(strip, from)) return MISPLACED_COST;
+  if (to - from > 0.5 * em) return 0;
+  const { top, bottom } = rowsOf(strip, from, to);
+  if (STOPS.includes(text))
+    return strip.baseline - top > 0.4 * em ||
+      (to - from < 0.25 * em && isFringe(strip, from) && isFringe(strip, to - 1))
+      ? MISPLACED_COST
+      : 0;
+  return /[a-z\d]/i.test(text) && bottom - top < 0.3 * em ? MISPLACED_COST : 0;
 }
 
 /**
@@ -108,6 +125,8 @@ export function align(
       while (blobEnd < count - 1 && (cuts[blobEnd]?.cost ?? 0) > 0 && !knownAt(first, blobEnd)) blobEnd++;
       if (blobEnd < count)
         offer(done * count + blobEnd, state, knownAt(first, blobEnd) ? SKIPPED_COST : UNREAD_COST, 0);
+      if (cuts[first + 1]?.end === start + 1 && isFringe(strip, start))
+        offer(state + 1, state, TOUCH_COST, 0);
       if (!guess) continue;
       offer(state + count, state, INVENTED_COST, 0);
       if (Math.abs(start - guess.x) > (MAX_DRIFT + 0.5) * em) continue;
@@ -118,7 +137,11 @@ export function align(
         const width = (cut.end - start) / em;
         const slack = isWide(guess.text) ? 2 * PLACE_SLACK : PLACE_SLACK;
         const drift = Math.max(0, Math.abs((start + cut.end) / 2 - guess.x) / em - slack);
-        const misfit = drift + gaps + WIDTH_COST * Math.max(0, narrowest - width, width - widest);
+        const misfit =
+          drift +
+          gaps +
+          heightMisfit(strip, guess.text, start, cut.end, em) +
+          WIDTH_COST * Math.max(0, narrowest - width, width - widest);
         const agrees = knownAt(first, last)?.text === guess.text;
         offer(
           (done + 1) * count + last,
@@ -166,5 +189,7 @@ export function align(
       misfit: misfits[state] ?? 0,
     });
   }
-  return glyphs.reverse();
+  return glyphs
+    .reverse()
+    .filter(({ from, to }) => to - from > 2 || !isFringe(strip, from) || !isFringe(strip, to - 1));
 }

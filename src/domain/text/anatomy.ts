@@ -1,5 +1,9 @@
 import type { Span, Strip } from './strip.ts';
 
+/** Ink under this share of the darkest nearby, or of the pixel beside it, is the soft edge of a stroke. */
+const FAINT = 0.35;
+const SOFT_EDGE = 0.65;
+
 /** The darkest ink in one row of some columns. */
 export function darkestIn({ ink, height }: Strip, { from, to }: Span, y: number): number {
   let most = 0;
@@ -55,4 +59,23 @@ export function neckOf(strip: Strip, span: Span): number {
   let faintest = 255;
   for (let y = top + 1; y < middle; y++) faintest = Math.min(faintest, darkestIn(strip, span, y));
   return faintest / Math.max(1, darkestIn(strip, span, middle + 1));
+}
+
+/** Where a glyph's ink begins, to a fraction of a row. */
+export function topOf(strip: Strip, span: Span): number {
+  const { top } = rowsOf(strip, span.from, span.to);
+  const full = Math.max(darkestIn(strip, span, top), darkestIn(strip, span, top + 1), 1);
+  return top + 1 - (darkestIn(strip, span, top) + darkestIn(strip, span, top - 1)) / full;
+}
+
+/** Whether a column holds only the soft edge of the ink beside it, so that no glyph need cover it. */
+export function isFringe({ ink, peaks, bottoms, height, top, bottom }: Strip, x: number): boolean {
+  if (bottoms[x] === 0 || x < 1 || x >= peaks.length - 1) return true;
+  const floor = FAINT * Math.max(peaks[x - 1] ?? 0, peaks[x + 1] ?? 0);
+  for (let at = x * height + top, end = x * height + bottom; at < end; at++) {
+    const value = ink[at] ?? 0;
+    if (value > floor && value > SOFT_EDGE * Math.max(ink[at - height] ?? 0, ink[at + height] ?? 0))
+      return false;
+  }
+  return true;
 }

@@ -1,10 +1,10 @@
-import { rowsOf, solidHeight, stemOf } from './anatomy.ts';
+import { rowsOf, stemOf, topOf } from './anatomy.ts';
 import type { Glyph } from './letters.ts';
 import { median } from './spacing.ts';
 import type { Strip } from './strip.ts';
 
 /** In pixels. Where ascenders and capitals differ in height at all, hinting makes it most of a pixel. */
-const TELLING_HEIGHT = 0.45;
+const TELLING_HEIGHT = 0.65;
 
 /**
  * Decides between `l`, `I` and `|` where the font draws them all as bare bars: by their height against the
@@ -16,10 +16,14 @@ export function settleBars(strip: Strip, glyphs: readonly Glyph[], spaces: reado
     if (!'lI|'.includes(glyph.text)) return;
     const stem = stemOf(strip, glyph);
     const { top, bottom } = rowsOf(strip, stem.from, stem.to);
-    if (!isBare(strip, glyph, top, bottom)) return;
+    const before = spaces[at] ? '' : (texts[at - 1] ?? '');
+    const after = spaces[at + 1] ? '' : (texts[at + 1] ?? '');
+    const isInWord = /[a-z]/.test(before) && /[aeiouyl]/.test(after);
+    if (isInWord && glyph.text !== '|') texts[at] = 'l';
+    if ((isInWord && glyph.text !== '|') || !isBare(strip, glyph, top, bottom)) return;
     const near = glyphs.slice(Math.max(0, at - 12), at + 12);
     const heightOf = (letters: string): number | undefined =>
-      median(near.filter(({ text }) => letters.includes(text)).map((other) => solidHeight(strip, other)));
+      median(near.filter(({ text }) => letters.includes(text)).map((other) => bottom - topOf(strip, other)));
     const floor = median(
       near
         .filter(({ text }) => /[^\Wgjpqy_lI]/.test(text))
@@ -29,11 +33,9 @@ export function settleBars(strip: Strip, glyphs: readonly Glyph[], spaces: reado
       texts[at] = '|';
       return;
     }
-    const before = spaces[at] ? '' : (texts[at - 1] ?? '');
-    const after = spaces[at + 1] ? '' : (texts[at + 1] ?? '');
     if (glyph.text === '|' && !/\w/.test(before + after) && floor === undefined) return;
     texts[at] =
-      byHeight(solidHeight(strip, stem), heightOf('bdhk'), heightOf('ABDEFHKLMNPRTVWY')) ??
+      byHeight(bottom - topOf(strip, stem), heightOf('bdhk'), heightOf('ABDEFHKLMNPRTVWY')) ??
       byContext(before, after, glyph.text);
   });
   return texts;
@@ -47,7 +49,7 @@ function isBare({ ink, height }: Strip, { from, to }: Glyph, top: number, bottom
     return sum;
   };
   const stem = weight((top + bottom) >> 1);
-  return [top, top + 1, bottom - 2, bottom - 1].every((y) => weight(y) < 1.45 * stem);
+  return [top, top + 1, bottom - 2, bottom - 1].every((y) => weight(y) < 1.35 * stem);
 }
 
 function byHeight(height: number, ascender?: number, capital?: number): string | undefined {

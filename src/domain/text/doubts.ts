@@ -1,4 +1,5 @@
 import { emOf } from './align.ts';
+import { isFringe } from './anatomy.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
 import { isBlank, type Span, type Strip } from './strip.ts';
 import type { Tiler } from './tiling.ts';
@@ -32,7 +33,7 @@ export function firstDoubt(
     if (glyph && glyph.from <= from) {
       from = glyph.to - 1;
       next++;
-    } else if (!tiler.isFringe(from)) break;
+    } else if (!isFringe(strip, from)) break;
   }
   if (from >= span.to) return undefined;
   let previous = next - 1;
@@ -59,7 +60,7 @@ export function firstDoubt(
       next++;
       x = glyph.to;
     } else {
-      if (!tiler.isFringe(x)) context = 0;
+      if (!isFringe(strip, x)) context = 0;
       x++;
     }
     to = Math.min(x, span.to);
@@ -71,6 +72,9 @@ export function firstDoubt(
     if (gap > 1.2 || (enough && to - from >= MIN_WIDTH * em && tiler.tieAt(from) < 0.5)) break;
     from = glyph.from;
   }
+  // The soft edge of the next glyph, shown without it, would be read as a faint letter.
+  if (to - from > 2 && isFringe(strip, to - 1) && (strip.peaks[to] ?? 0) > (strip.peaks[to - 2] ?? 0)) to--;
+  while (to - from > 1 && isBlank(strip, to - 1)) to--;
   return { from, to };
 }
 

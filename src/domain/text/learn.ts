@@ -1,6 +1,6 @@
 import type { Aligned } from './align.ts';
 import type { Alphabet } from './alphabet.ts';
-import { rowsOf } from './anatomy.ts';
+import { isFringe, rowsOf } from './anatomy.ts';
 import { type Glyph, isLetterOrDigit } from './letters.ts';
 import { cutShape, otherPhases } from './shape.ts';
 import type { Span, Strip } from './strip.ts';
@@ -27,7 +27,7 @@ export function learn(alphabet: Alphabet, tiler: Tiler, strip: Strip, read: read
   const reading = alphabet.tick();
   return read.map((glyph, at) => {
     const { text, from, to, confidence } = glyph;
-    const matches = tiler.matchesAt(glyph).filter((match) => isAbout(tiler, match, glyph));
+    const matches = tiler.matchesAt(glyph).filter((match) => isAbout(strip, match, glyph));
     let template = matches[0]?.template;
     const weight = weigh(tiler, strip, glyph, [read[at - 1], read[at + 1]]);
     if (weight > 0 && !template && (to - from) * strip.height <= MAX_TEMPLATE_PIXELS) {
@@ -47,10 +47,10 @@ export function learn(alphabet: Alphabet, tiler: Tiler, strip: Strip, read: read
 }
 
 /** Whether two spans differ by nothing but fringe. */
-function isAbout(tiler: Tiler, a: Span, b: Span): boolean {
+function isAbout(strip: Strip, a: Span, b: Span): boolean {
   return (
-    (a.from === b.from || tiler.isFringe(Math.min(a.from, b.from))) &&
-    (a.to === b.to || tiler.isFringe(Math.min(a.to, b.to)))
+    (a.from === b.from || isFringe(strip, Math.min(a.from, b.from))) &&
+    (a.to === b.to || isFringe(strip, Math.min(a.to, b.to)))
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Aligned } from './align.ts';
-import { neckOf, peakOf, rowsOf, solidHeight } from './anatomy.ts';
+import { darkestIn, neckOf, peakOf, rowsOf, solidHeight, stemOf } from './anatomy.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
 import { measureEm, median } from './spacing.ts';
 import { isBlank, type Span, type Strip } from './strip.ts';
@@ -11,6 +11,8 @@ const UNDERSCORE_WIDTH = 0.58;
 /** Under the dot of an `i` the ink falls below half even at 11 px; the stem of an `l` hardly varies. */
 const BROKEN_NECK = 0.4;
 const WHOLE_NECK = 0.8;
+/** A confidence that passes in a line, but is only half a vote for a template. */
+const UNSURE = 0.9;
 const SMALL_MARKS = ".,:;'`-_·，：；‘’";
 
 /**
@@ -31,8 +33,10 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
     if (text !== '' && '0OoQqC'.includes(text) && isBrackets(strip, glyph, em()))
       return { ...glyph, text: '()', confidence: 0.9, misfit: 0 };
     if (text === '0' || text === 'O' || text === 'o') text = roundCharacter(strip, glyph, before, after);
-    if (text === '1' && /[a-z]/.test(after) && /[a-z]/i.test(before || (all[at + 3]?.text ?? '')))
-      return { ...glyph, text: 'l', confidence: Math.min(glyph.confidence, 0.85) };
+    if (text === '1' && !/\d/.test(before + after) && hasFlatArm(strip, glyph)) text = 'l';
+    if (text === '1' && /[a-z]/.test(before + after))
+      return { ...glyph, confidence: Math.min(glyph.confidence, UNSURE) };
+    if (text === 'f') text += secondOfLigature(strip, glyph, em());
     if (text === 'i' || text === 'l' || text === 'I') {
       const neck = neckOf(strip, glyph);
       if (neck < BROKEN_NECK) text = 'i';
@@ -92,6 +96,32 @@ function isBrackets(strip: Strip, { from, to }: Span, em: number): boolean {
   const half = rowsOf(strip, from + 1, (from + to) >> 1);
   const isTall = half.bottom - half.top > 0.8 * em && half.bottom - strip.baseline > 0.1 * em;
   return isTall && bottom - top > 1.15 * (to - from) && to - from > 0.3 * em;
+}
+
+/** The `l` of a monospaced font has a level arm at its very top, where a `1` has a flag that hangs. */
+function hasFlatArm(strip: Strip, glyph: Glyph): boolean {
+  const stem = stemOf(strip, glyph);
+  const arm = { from: stem.from - 2, to: stem.from - 1 };
+  const { top } = rowsOf(strip, stem.from, stem.to);
+  const level = darkestIn(strip, arm, top);
+  return (
+    arm.from >= glyph.from &&
+    level > 0.6 * darkestIn(strip, stem, top) &&
+    darkestIn(strip, arm, top + 1) < 0.5 * level
+  );
+}
+
+/** The model often sees only the `f` of `fi`, `fl` and `ff`. The second stem tells what it left out. */
+function secondOfLigature(strip: Strip, { from, to }: Span, em: number): string {
+  const waist = strip.baseline - Math.round(0.25 * em);
+  const half = peakOf(strip, from, to) / 2;
+  const isInked = (x: number): boolean => (strip.ink[x * strip.height + waist] ?? 0) > half;
+  const stems: number[] = [];
+  for (let x = from; x < to; x++) if (isInked(x) && (x === from || !isInked(x - 1))) stems.push(x);
+  const [first = 0, second] = stems;
+  if (second === undefined || second - first < 0.2 * em) return '';
+  if (to - second > 0.3 * em) return 'f';
+  return neckOf(strip, { from: second, to: Math.min(to, second + 2) }) > WHOLE_NECK ? 'l' : 'i';
 }
 
 function roundCharacter(strip: Strip, glyph: Glyph, before: string, after: string): string {

@@ -1,18 +1,20 @@
 import { emOf } from './align.ts';
-import { rowsOf } from './anatomy.ts';
+import { solidHeight } from './anatomy.ts';
 import { type Glyph, isIdeograph, isWide, usualHeight } from './letters.ts';
-import type { Strip } from './strip.ts';
+import type { Span, Strip } from './strip.ts';
 
 /** In ems, beyond the letters' own margins. The narrowest space, that of Times, is 0.25. */
-const MIN_SPACE = 0.14;
+const MIN_SPACE = 0.13;
 /** In ems. Typesetters put up to a quarter of an em between Chinese and Latin without any space. */
 const MIN_SPACE_BESIDE_WIDE = 0.2;
 /** Monospaced fonts advance by 0.5 to 0.62 em, and hinting moves the size that we measure by a tenth. */
 const MIN_PITCH = 0.5;
+const USUAL_PITCH = 0.55;
 const MAX_PITCH = 0.8;
 
 /** Ink is not quite centred in its cell: a bracket is off by a sixth of it. */
 const BEAT_SLACK = 0.2;
+const LETTER_BEAT_SLACK = 0.13;
 
 export function median(values: number[]): number | undefined {
   return values.sort((a, b) => a - b)[values.length >> 1];
@@ -24,8 +26,7 @@ export function measureEm(strip: Strip, glyphs: readonly Glyph[]): number {
   for (const { text, from, to } of glyphs) {
     const usual = text.length === 1 ? usualHeight(text) : 0;
     if (usual === 0) continue;
-    const { top, bottom } = rowsOf(strip, from, to);
-    sizes.push((bottom - top) / usual);
+    sizes.push(solidHeight(strip, { from, to }) / usual);
     if (sizes.length > 24) break;
   }
   return median(sizes) ?? emOf(strip);
@@ -33,18 +34,16 @@ export function measureEm(strip: Strip, glyphs: readonly Glyph[]): number {
 
 /** The usual margins of characters in proportional fonts, in ems, where they are not about 0.04. */
 const LEFT_MARGINS = margins({
-  j: -0.03,
   'AJTVWXYfvwxyt/_': 0.01,
-  bhiklmnpru: 0.07,
+  "bhijklmnpru.,:;!'": 0.07,
   'BDEFHIKLMNPRU[(': 0.08,
-  "1.,:;!|'": 0.1,
+  '1|': 0.1,
 });
 const RIGHT_MARGINS = margins({
-  f: -0.02,
-  'AKLTVWXYkrtvwxy/_': 0.01,
-  adghijlmnqu: 0.07,
+  'AKLTVWXYfkrtvwxy/_': 0.01,
+  "adhijlmnqu.,:;!'": 0.07,
   'HIMNU])': 0.08,
-  "1.,:;!|'": 0.1,
+  '1|': 0.1,
 });
 
 function margins(groups: Record<string, number>): Float32Array {
@@ -52,6 +51,17 @@ function margins(groups: Record<string, number>): Float32Array {
   for (const [characters, margin] of Object.entries(groups))
     for (const character of characters) table[character.charCodeAt(0)] = margin;
   return table;
+}
+
+/** A letter without the hook or the tail that hangs over its neighbour, or in italics over a whole space. */
+function bodyOf({ tops, bottoms, baseline }: Strip, { from, to }: Span, em: number): Span {
+  const hangs = (x: number): boolean =>
+    (tops[x] ?? 0) >= baseline || (bottoms[x] ?? 0) < baseline - 0.55 * em;
+  let first = from;
+  let last = to;
+  while (first < last - 1 && hangs(first)) first++;
+  while (first < last - 1 && hangs(last - 1)) last--;
+  return { from: first, to: last };
 }
 
 /** Where ink begins, to a fraction of a pixel: small text has spaces of three pixels and gaps of two. */
@@ -66,8 +76,9 @@ function edge({ peaks }: Strip, x: number, inward: number): number {
  * the gaps alone: against the grid where the text is monospaced, and else against the letters' margins.
  */
 export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): boolean[] {
-  const lefts = glyphs.map(({ from }) => from + edge(strip, from, 1));
-  const rights = glyphs.map(({ to }) => to - edge(strip, to - 1, -1));
+  const bodies = glyphs.map((glyph) => (/[fjpy]/.test(glyph.text) ? bodyOf(strip, glyph, em) : glyph));
+  const lefts = bodies.map(({ from }) => from + edge(strip, from, 1));
+  const rights = bodies.map(({ to }) => to - edge(strip, to - 1, -1));
   const steps: number[] = [0];
   const excesses: number[] = [0];
   for (let at = 1; at < glyphs.length; at++) {
@@ -97,9 +108,12 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
     if (pitch) return step > 1.5 * pitch;
     if (excess - tracking < MIN_SPACE) return false;
     if (step > MAX_PITCH * em) return true;
-    if (/^[a-z]+$/i.test(before + text) && excess > 1.3 * MIN_SPACE) return true;
     // Code set within prose: the gap is no space if it keeps the beat of its neighbours.
-    return !keepsBeat(steps, at, em);
+    const letters = /^[a-z]+$/i.test(before + text);
+    return (
+      (letters && excess > 2 * MIN_SPACE) ||
+      !keepsBeat(steps, at, em, letters ? LETTER_BEAT_SLACK : BEAT_SLACK)
+    );
   });
 }
 
@@ -122,12 +136,17 @@ function pitchOf(glyphs: readonly Glyph[], steps: number[], from: number, to: nu
   return error / narrow.length < 0.1 ? pitch : 0;
 }
 
-function keepsBeat(steps: number[], at: number, em: number): boolean {
+function keepsBeat(steps: number[], at: number, em: number, slack: number): boolean {
   const step = steps[at] ?? 0;
-  const inBeat = (other: number): boolean => Math.abs((steps[other] ?? 0) - step) <= BEAT_SLACK * step;
+  const inBeat = (other: number): boolean => Math.abs((steps[other] ?? 0) - step) <= slack * step;
   const endsWord = (other: number): boolean => other < 1 || (steps[other] ?? 2 * step) > 1.4 * step;
-  if (step < MIN_PITCH * em) return false;
-  if (inBeat(at - 1) && inBeat(at + 1)) return true;
+  if (step < (slack < BEAT_SLACK ? USUAL_PITCH : MIN_PITCH) * em) return false;
+  if (inBeat(at - 1) && inBeat(at + 1)) {
+    // Off-centre ink cancels out over three cells, whereas a narrow space adds to them.
+    const outer = [at - 3, at - 2, at + 2, at + 3].map((other) => steps[other] ?? 0);
+    const pitch = median(outer.filter((other) => Math.abs(other - step) < 0.3 * step)) ?? step;
+    return (steps[at - 1] ?? 0) + step + (steps[at + 1] ?? 0) < 3.3 * pitch;
+  }
   if (endsWord(at + 1)) return inBeat(at - 1) && inBeat(at - 2);
   return endsWord(at - 1) && inBeat(at + 1) && inBeat(at + 2);
 }

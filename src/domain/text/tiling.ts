@@ -1,6 +1,6 @@
 import { emOf } from './align.ts';
 import type { Alphabet, Match } from './alphabet.ts';
-import { peakOf, rowsOf } from './anatomy.ts';
+import { isFringe, peakOf, rowsOf } from './anatomy.ts';
 import { fingerprintInk } from './fingerprint.ts';
 import { Moments } from './moments.ts';
 import { isBlank, type Span, type Strip, splitAtGaps, tie } from './strip.ts';
@@ -11,9 +11,6 @@ export const MAX_TIE = 1.6;
 /** A dot or a bar is a part of many letters, so it counts only where it stands nearly free. */
 const MAX_PLAIN_TIE = 0.5;
 const MAX_DOT_TIE = 0.02;
-/** Ink under this share of the darkest nearby, or of the pixel beside it, is the soft edge of a stroke. */
-const FAINT = 0.35;
-const SOFT_EDGE = 0.65;
 /** This many different shapes of one face on one baseline show that the line is set in it. */
 const WITNESSES = 2;
 /** A fit this close is the same glyph in the same font, and needs no witnesses. */
@@ -126,19 +123,6 @@ export class Tiler {
     return trusted;
   }
 
-  /** Whether a column holds only the soft edge of the ink beside it, so that no glyph need cover it. */
-  isFringe(x: number): boolean {
-    const { ink, peaks, height, top, bottom } = this.#strip;
-    if (isBlank(this.#strip, x)) return true;
-    const floor = FAINT * Math.max(peaks[x - 1] ?? 0, peaks[x + 1] ?? 0);
-    for (let at = x * height + top, end = x * height + bottom; at < end; at++) {
-      const value = ink[at] ?? 0;
-      if (value > floor && value > SOFT_EDGE * Math.max(ink[at - height] ?? 0, ink[at + height] ?? 0))
-        return false;
-    }
-    return true;
-  }
-
   #blotAt({ from, to }: Span): Blot {
     const { top, bottom } = rowsOf(this.#strip, from, to);
     return { from, to, top, key: fingerprintInk(this.#strip, from, to, top, bottom, 0), recalled: false };
@@ -158,7 +142,7 @@ export class Tiler {
     if (inside.length === 0 || inside.some(({ from, to }) => from < blot.from - 1 || to > blot.to + 1))
       return;
     for (let x = blot.from; x < blot.to; x++)
-      if (!inside.some(({ from, to }) => from <= x && x < to) && !this.isFringe(x)) return;
+      if (!inside.some(({ from, to }) => from <= x && x < to) && !isFringe(this.#strip, x)) return;
     this.#alphabet.blots.set(
       blot.key,
       inside.map((match) => moved(match, 0 - blot.from, 0 - blot.top)),
@@ -181,7 +165,8 @@ export class Tiler {
     for (let start = Math.max(0, from - 1); start < to; start++) {
       if (peaks[start] === 0) continue;
       const isOpen = this.tieAt(start) <= MAX_PLAIN_TIE || follows(start);
-      if (!isOpen && !((start === from + 1 || follows(start - 1)) && this.isFringe(start - 1))) continue;
+      if (!isOpen && !((start === from + 1 || follows(start - 1)) && isFringe(this.#strip, start - 1)))
+        continue;
       const limit = Math.min(last + 1, strip.width, start + this.#widest);
       for (let end = start + 1, peak = 0; end <= limit; end++) {
         const darkest = peaks[end - 1] ?? 0;
@@ -228,7 +213,7 @@ export class Tiler {
       const here = costs[x - first] ?? 0;
       let skip = 0;
       if (x >= from && x < to && !isBlank(this.#strip, x) && here < Number.POSITIVE_INFINITY)
-        skip = this.isFringe(x) ? FRINGE_COST : UNKNOWN_COLUMN_COST;
+        skip = isFringe(this.#strip, x) ? FRINGE_COST : UNKNOWN_COLUMN_COST;
       if (here + skip < (costs[x + 1 - first] ?? 0)) {
         costs[x + 1 - first] = here + skip;
         arrivals[x + 1 - first] = undefined;
