@@ -5,6 +5,8 @@ import { claim } from './claim.ts';
 /** With `revive`, it is the keeper that starts it, and it runs only if the user still wants recording. */
 export async function runDaemon(revive: boolean): Promise<void> {
   process.umask(0o077);
+  // ONNX Runtime reports to its maker unless told not to. Native code sees only what the main thread sets.
+  process.env.ORT_DISABLE_TELEMETRY = '1';
   if (revive && !readIntent(intentPath(homeOf())).intent.recording) return;
   const folder = openDataFolder();
   const lock = await claim(folder);

@@ -44,7 +44,8 @@ export async function render(bitmap: Bitmap, options: RenderOptions): Promise<Pi
     const longest = Math.max(size.width, size.height);
     if (bytes.length <= maxBytes || longest === 1) return { ...size, bytes, mimeType: `image/${format}` };
     if (quality > LOWEST_QUALITY) quality = LOWEST_QUALITY;
-    else size = shrunkTo(bitmap, Math.max(1, Math.floor(longest * 0.95 * Math.sqrt(maxBytes / bytes.length))));
+    else
+      size = shrunkTo(bitmap, Math.max(1, Math.floor(longest * 0.95 * Math.sqrt(maxBytes / bytes.length))));
   }
 }
 

@@ -52,8 +52,9 @@ export async function askVisionModel(request: VisionRequest): Promise<VisionRepl
   // Everything is explicit, or the SDK would take the daemon's environment for this client's.
   const client = new sdk({
     apiKey: key,
-    // Gateways that hand out a token expect it as a bearer too.
-    authToken: settings.ANTHROPIC_BASE_URL && !settings.ANTHROPIC_API_KEY ? key : null,
+    authToken: null,
+    // The SDK sends the key as a bearer token. Compatible servers may know only the older header.
+    defaultHeaders: settings.ANTHROPIC_BASE_URL ? { 'X-Api-Key': key } : {},
     baseURL: settings.ANTHROPIC_BASE_URL?.replace(/\/v1\/?$/, '') ?? OFFICIAL_URL,
     openTelemetry: false,
     logLevel: 'off',
