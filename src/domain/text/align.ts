@@ -20,7 +20,7 @@ const LOOSE_COST = 0.1;
 /** For each em by which ink is too wide or too narrow for its character. */
 const WIDTH_COST = 8;
 /** A blank column inside a letter that is drawn in one piece. */
-const GAP_COST = 0.7;
+const GAP_COST = 0.95;
 /** Ink with no character, such as an icon; and a character with no ink. */
 const UNREAD_COST = 0.8;
 /** A glyph known from its template, which the model skipped or confirmed. */
@@ -78,6 +78,7 @@ function heightMisfit(strip: Strip, text: string, from: number, to: number, em: 
       (to - from < 0.25 * em && isFringe(strip, from) && isFringe(strip, to - 1))
       ? MISPLACED_COST
       : 0;
+  if (':;：；'.includes(text)) return bottom < strip.baseline - 1 ? MISPLACED_COST : 0;
   return /[a-z\d]/i.test(text) && bottom - top < 0.3 * em ? MISPLACED_COST : 0;
 }
 

@@ -79,3 +79,15 @@ export function isFringe({ ink, peaks, bottoms, height, top, bottom }: Strip, x:
   }
   return true;
 }
+
+/** Whether no row is much wider than the one in the middle, as a serif, a crossbar or a tail would be. */
+export function isBare({ ink, height }: Strip, { from, to }: Span, top: number, bottom: number): boolean {
+  const weight = (y: number): number => {
+    let sum = 0;
+    for (let x = from; x < to; x++) sum += ink[x * height + y] ?? 0;
+    return sum;
+  };
+  const stem = weight((top + bottom) >> 1);
+  for (let y = top; y < bottom; y++) if (weight(y) >= 1.4 * stem) return false;
+  return true;
+}

@@ -170,12 +170,14 @@ function findHighlights(colours: Int32Array, width: number, height: number, pape
       if (above && below) rim++;
       else if (!(above || below) || share(to, colour) < 0.1) break;
     }
-    while (to > from && share(to - 1, colour) < HIGHLIGHT_SIDE) to--;
+    // Only a block as narrow as a letter could be one.
+    const isWide = to - from > 1.5 * inner;
+    while (!isWide && to > from && share(to - 1, colour) < HIGHLIGHT_SIDE) to--;
     const columns = to - from;
     if (columns < Math.max(3, MIN_HIGHLIGHT_WIDTH * inner) || rim < HIGHLIGHT_RIM * columns) continue;
     let filled = 0;
     for (let x = from; x < to; x++) filled += share(x, colour);
-    if (filled < columns / 2 || share(from, colour) < HIGHLIGHT_SIDE) continue;
+    if (filled < columns / 2 || (!isWide && share(from, colour) < HIGHLIGHT_SIDE)) continue;
     highlights.fill(colour, from, to);
     from = to - 1;
   }

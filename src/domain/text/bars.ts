@@ -1,4 +1,4 @@
-import { rowsOf, stemOf, topOf } from './anatomy.ts';
+import { isBare, rowsOf, stemOf, topOf } from './anatomy.ts';
 import type { Glyph } from './letters.ts';
 import { median } from './spacing.ts';
 import type { Strip } from './strip.ts';
@@ -39,17 +39,6 @@ export function settleBars(strip: Strip, glyphs: readonly Glyph[], spaces: reado
       byContext(before, after, glyph.text);
   });
   return texts;
-}
-
-/** Whether no row is much wider than the one in the middle, as a serif or a tail would be. */
-function isBare({ ink, height }: Strip, { from, to }: Glyph, top: number, bottom: number): boolean {
-  const weight = (y: number): number => {
-    let sum = 0;
-    for (let x = from; x < to; x++) sum += ink[x * height + y] ?? 0;
-    return sum;
-  };
-  const stem = weight((top + bottom) >> 1);
-  return [top, top + 1, bottom - 2, bottom - 1].every((y) => weight(y) < 1.35 * stem);
 }
 
 function byHeight(height: number, ascender?: number, capital?: number): string | undefined {

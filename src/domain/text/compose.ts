@@ -2,6 +2,7 @@ import { rowsOf } from './anatomy.ts';
 import { settleBars } from './bars.ts';
 import { type Glyph, isIdeograph, isLetterOrDigit } from './letters.ts';
 import type { TextLine } from './line.ts';
+import { settleRings } from './rings.ts';
 import { findSpaces, measureEm } from './spacing.ts';
 import type { Strip } from './strip.ts';
 
@@ -14,7 +15,7 @@ const MIN_DOUBTFUL_CONFIDENCE = 0.92;
 export function compose(strip: Strip, all: readonly Glyph[]): TextLine | undefined {
   const read = all.filter(({ text }) => text !== '');
   const em = measureEm(strip, read);
-  const glyphs = dropStrays(read, em);
+  const glyphs = dropStrays(strip, read, em);
   const [first] = glyphs;
   const last = glyphs.at(-1);
   if (!first || !last) return undefined;
@@ -28,7 +29,7 @@ export function compose(strip: Strip, all: readonly Glyph[]): TextLine | undefin
   const spaces = findSpaces(strip, glyphs, em);
   const characters: string[] = [];
   const offsets: number[] = [];
-  const texts = settleBars(strip, glyphs, spaces);
+  const texts = settleBars(strip, settleRings(strip, glyphs, spaces), spaces);
   glyphs.forEach(({ from, to }, at) => {
     if (spaces[at]) {
       characters.push(' ');
@@ -51,12 +52,16 @@ function isIconLike(text: string): boolean {
 }
 
 /** Drops lone glyphs that the model was unsure of: icons beside a label, mostly. */
-function dropStrays(glyphs: readonly Glyph[], em: number): Glyph[] {
+function dropStrays(strip: Strip, glyphs: readonly Glyph[], em: number): Glyph[] {
   return glyphs.filter((glyph, at) => {
     const before = glyphs[at - 1];
     const after = glyphs[at + 1];
     const alone = (!before || glyph.from - before.to > em / 3) && (!after || after.from - glyph.to > em / 3);
     if (!alone) return true;
+    const { top, bottom } = rowsOf(strip, glyph.from, glyph.to);
+    // A magnifier or a close button is square, and larger than the capitals of its label.
+    const isLarge = Math.min(bottom - top, glyph.to - glyph.from) > 0.75 * em && bottom - top > 0.82 * em;
+    if (isLarge && glyph.text <= '~' && isIconLike(glyph.text) && (!before || !after)) return false;
     if (glyph.text > '~' && isIconLike(glyph.text) && !isIdeograph(before?.text ?? after?.text ?? ''))
       return !isLetterOrDigit(glyph.text) && glyph.confidence > MIN_DOUBTFUL_CONFIDENCE;
     return glyph.confidence >= (glyph.text > '~' ? MIN_DOUBTFUL_CONFIDENCE : 0.5);

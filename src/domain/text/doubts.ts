@@ -1,7 +1,7 @@
 import { emOf } from './align.ts';
 import { isFringe } from './anatomy.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
-import { isBlank, type Span, type Strip } from './strip.ts';
+import { isBlank, type Span, type Strip, splitAtGaps } from './strip.ts';
 import type { Tiler } from './tiling.ts';
 
 /** In ems. A gap this wide is surely between words, so that neither side tells much about the other. */
@@ -91,4 +91,18 @@ function isSplitIdeograph({ tops, bottoms, baseline }: Strip, from: number, to: 
     return bottom - top > 0.72 * em;
   };
   return isTall(Math.round(from - 0.3 * em)) && isTall(to);
+}
+
+/** Every stretch of `span` that the `known` glyphs leave unexplained, without context, word by word. */
+export function unknownInk(strip: Strip, span: Span, known: readonly Glyph[]): Span[] {
+  const wordGap = Math.ceil(WORD_GAP * emOf(strip));
+  const stretches: Span[] = [];
+  let from = span.from;
+  for (const glyph of [...known, { from: span.to, to: span.to }]) {
+    let isUnknown = false;
+    for (let x = from; x < glyph.from && !isUnknown; x++) isUnknown = !isFringe(strip, x);
+    if (isUnknown) stretches.push(...splitAtGaps(strip, { from, to: glyph.from }, wordGap));
+    from = glyph.to;
+  }
+  return stretches;
 }

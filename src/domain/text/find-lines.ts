@@ -8,8 +8,8 @@ const MIN_LINE_HEIGHT = 5;
 const MIN_LINE_WIDTH = 4;
 /** In heights. Wider than the gap between letters, narrower than the padding of a button. */
 const LETTER_REACH = 0.5;
-/** In heights. A monospaced space between two narrow characters is about 1.3 heights of lower-case text. */
-const WORD_REACH = 1.5;
+/** In heights. Only the ends of `__` are seen, and they are 1.7 heights apart in a monospaced font. */
+const WORD_REACH = 1.8;
 /** An `x` is 0.56 to 0.6 of the height of a line with ascenders and descenders. */
 const ALIKE_HEIGHT = 0.55;
 /** Letters of one line share at least the x-height, which is over 0.6 of a `p` or a `b`. */
@@ -20,6 +20,9 @@ const SPECK_REACH = 0.4;
 const SMALLEST_COMPANION = 0.42;
 /** In heights: the stem of a bold letter. */
 const STEM_WIDTH = 0.25;
+/** The lowest button, and the share of its height that its label stays under. */
+const MIN_SIDE_HEIGHT = 17;
+const SIDE_HEIGHT = 0.68;
 /** For each column. The sparsest real lines, such as `- - -  1`, have 0.4. */
 const MIN_CROSSINGS = 0.25;
 /** Chains of specks are absorbed from both ends in two sweeps; later ones only settle rare leftovers. */
@@ -50,7 +53,7 @@ function sweep(boxes: Box[], rows: number, rate: Fit): Box[] {
   const latest = new Array<Box | undefined>(rows).fill(undefined);
   const kept: Box[] = [];
   for (const box of byLeft(boxes)) {
-    const slack = rate === lineFit ? 3 + ((box.bottom - box.top) >> 1) : 0;
+    const slack = rate === lineFit ? 5 + ((box.bottom - box.top) >> 1) : 0;
     const end = Math.min(rows, box.bottom + slack);
     let host = box;
     let best = 0;
@@ -111,7 +114,19 @@ function alikeFit(a: Box, b: Box, reach: number): number {
   // Borders line up as well as letters do. A rule counts only as the side of a stem, or next to text.
   const hasRule = a.crossings === 0 || b.crossings === 0;
   if (hasRule && gap > (isDense(a) || isDense(b) ? LETTER_REACH : STEM_WIDTH) * tall) return 0;
+  const taller = a.bottom - a.top === tall ? a : b;
+  if (
+    isOneStroke(taller) &&
+    gap > STEM_WIDTH * tall &&
+    (isOneStroke(taller === a ? b : a) || short < SIDE_HEIGHT * tall)
+  )
+    return 0;
   return 2 + overlap / tall;
+}
+
+/** A bracket, a caret, or the side of a button. */
+function isOneStroke({ top, bottom, crossings }: Box): boolean {
+  return crossings <= 1.3 * (bottom - top) && bottom - top >= MIN_SIDE_HEIGHT;
 }
 
 function isDense({ left, right, crossings }: Box): boolean {
@@ -149,6 +164,8 @@ function lineFit(a: Box, b: Box): number {
     if (outside > smallHeight * 0.7) return 0;
   }
   // The edge of a button or a caret is no home for anything that does not touch it.
-  if ((big.right - big.left) * 5 < height && gap > height / 4) return 0;
+  if (((big.right - big.left) * 5 < height || isOneStroke(big)) && gap > height / 4) return 0;
+  // Between two tight lines, a flat speck is the end of an underscore far more often than the dot of an `i`.
+  if (smallHeight <= 2 && small.bottom <= big.top) return 0.01;
   return 1 / (1 + outside) + (gap <= 0 ? 0.5 : 0);
 }

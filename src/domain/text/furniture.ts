@@ -46,17 +46,10 @@ function wipeUnderlines({ ink, width, height }: Sheet, strong: number): void {
       if (run >= long) level = value;
     }
     if (level === 0) continue;
-    // Browsers break an underline around descenders, so its shorter pieces go too.
-    for (let x = 0; x < width; x++) {
-      let end = x;
-      while (end < width && ink[end * height + y] === level) end++;
-      if (end - x >= 3) {
-        for (let at = x * height + y; at < end * height; at += height) {
-          const crossed = (ink[at - 1] ?? 0) >= strong && y + 1 < height && (ink[at + 1] ?? 0) >= strong;
-          if (!crossed || ink[at + 1] === level) ink[at] = 0;
-        }
-      }
-      x = Math.max(x, end - 1);
+    // Browsers break an underline around descenders, so whatever hangs from nothing in this row goes.
+    for (let at = y; at < width * height; at += height) {
+      const crosses = y + 1 < height && (ink[at + 1] ?? 0) > 0;
+      if ((ink[at - 1] ?? 0) < strong / 2 || (ink[at] === level && !crosses)) ink[at] = 0;
     }
   }
 }

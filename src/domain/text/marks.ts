@@ -15,6 +15,8 @@ export interface Box {
 const MIN_EDGE_CONTRAST = 26;
 /** A straight edge this long is a border, or the stem of a huge letter: body text at 2x is under 36 px. */
 const MIN_RULE_LENGTH = 40;
+/** The lowest terminal cell. An edge this long may be that of a caret or a selection, which touch other lines. */
+const MIN_STRAIGHT_LENGTH = 13;
 /** Taller than the letters of a slide's title on a 4K screen. */
 export const MAX_LINE_HEIGHT = 260;
 
@@ -47,7 +49,7 @@ class Tracer {
   readonly #view: View;
   readonly #rules: Box[] = [];
   readonly #components: Component[] = [];
-  /** For each column, the row at which the straight edge last measured there ends; negated for a rule. */
+  /** For each column, the row at which the straight edge last measured there ends; negated for a long one. */
   readonly #straightUntil: Int32Array;
   /** Runs of edges in this row and the one above, as pairs of first and last column. */
   #runs: Int32Array;
@@ -109,8 +111,10 @@ class Tracer {
     let bottom = y + 1;
     for (at += stride; bottom < limit && pixels[at] === right && pixels[at - 1] === left; at += stride)
       bottom++;
-    const isRule = bottom - y >= MIN_RULE_LENGTH;
-    if (isRule) this.#rules.push({ left: x, top: y, right: x + 1, bottom, crossings: 0 });
+    const length = bottom - y;
+    const isRule = length >= MIN_STRAIGHT_LENGTH;
+    const crossings = length >= MIN_RULE_LENGTH ? 0 : length;
+    if (isRule) this.#rules.push({ left: x, top: y, right: x + 1, bottom, crossings });
     const until = isRule ? 0 - bottom : bottom;
     this.#straightUntil[x] = until;
     return until;

@@ -7,14 +7,17 @@ import { fingerprintPixels } from './fingerprint.ts';
 import type { ReadRequest, TextLine } from './line.ts';
 import { inReadingOrder } from './reading-order.ts';
 import type { Recogniser } from './recogniser.ts';
+import { isCaption, isScenery } from './scenery.ts';
 import { Speller } from './speller.ts';
-import { cutStrip } from './strip.ts';
+import { cutStrip, type Strip } from './strip.ts';
 import { type View, viewsOf } from './view.ts';
 
 /** About 8,000 lines, 15,000 glyph shapes and 8,000 clippings: a working day's documents and fonts. */
 export const CACHE_BYTES = 24 * 2 ** 20;
 /** More than anyone's monitors and one capture session. */
 export const MAX_SURFACES = 8;
+/** In line heights: two long subtitles. The most text on photos that one view may send to the model. */
+const MAX_ROUGH_LENGTH = 100;
 
 /** What one view held when it was last read. */
 interface Seen {
@@ -71,20 +74,37 @@ export class PageReader {
   }
 
   async #readView(view: View): Promise<TextLine[]> {
-    const lines: TextLine[] = [];
-    for (const box of findLines(view)) {
+    const places = findLines(view).map((box) => {
       const frame = withMargin(box);
-      const key = fingerprintPixels(view, box, frame);
-      let line = this.#lines.get(key);
-      if (line === undefined) {
-        this.#counts.lineMisses++;
-        const strip = cutStrip(view, box);
-        line = (strip && !strip.rough && compose(strip, await this.#speller.spell(strip))) || null;
-        this.#lines.set(key, line);
-      } else this.#counts.lineHits++;
-      if (line) lines.push({ ...line, box: shift(line.box, frame.x, frame.y) });
+      return { box, frame, key: fingerprintPixels(view, box, frame) };
+    });
+    const found = new Map<number, TextLine | null>();
+    const unread = new Map<number, Strip>();
+    let roughLength = 0;
+    for (const { box, key } of places.sort((a, b) => a.box.y - b.box.y)) {
+      const cached = this.#lines.get(key);
+      this.#counts[cached === undefined ? 'lineMisses' : 'lineHits']++;
+      if (cached !== undefined) found.set(key, cached);
+      if (cached !== undefined || unread.has(key)) continue;
+      const strip = isScenery(view, box) ? undefined : cutStrip(view, box);
+      if (!strip || (strip.rough && !isCaption(strip))) this.#lines.set(key, null);
+      else {
+        if (strip.rough) roughLength += strip.width / strip.height;
+        if (!strip.rough || roughLength <= MAX_ROUGH_LENGTH) unread.set(key, strip);
+      }
     }
-    return inReadingOrder(lines);
+    const spelled = await this.#speller.spell([...unread.values()]);
+    [...unread].forEach(([key, strip], at) => {
+      const line = compose(strip, spelled[at] ?? []) ?? null;
+      this.#lines.set(key, line);
+      found.set(key, line);
+    });
+    return inReadingOrder(
+      places.flatMap(({ key, frame }) => {
+        const line = found.get(key);
+        return line ? { ...line, box: shift(line.box, frame.x, frame.y) } : [];
+      }),
+    );
   }
 
   #remember(name: string, surface: Surface): void {

@@ -1,5 +1,5 @@
-/** The height that the model's input must have. */
-export const SHEET_HEIGHT = 48;
+/** The model was trained on 48 rows. With the blank ones left out it reads as well, and a sixth cheaper. */
+export const SHEET_HEIGHT = 40;
 
 /** A row of text for the model: row after row, from -1 for ink to 1 for paper. */
 export interface Sheet {
@@ -46,7 +46,7 @@ export function decode(steps: readonly Step[], sheetWidth: number): Guess[] {
 
 /**
  * How sure the model is of what a character is, given that one is there. Doubt about its case, about its
- * full-width form or between bare bars does not count, as measuring the ink settles those.
+ * full-width form, between rings or between bare bars does not count, as measuring the ink settles those.
  */
 function certainty(step: Step, text: string): number {
   const kin = kinOf(text);
@@ -62,5 +62,6 @@ function certainty(step: Step, text: string): number {
 function kinOf(text: string): string {
   const narrow = text.normalize('NFKC');
   if ('lI|'.includes(narrow)) return 'l';
+  if (narrow === '0') return 'o';
   return 'COSUVWXZ'.includes(narrow) ? narrow.toLowerCase() : narrow;
 }

@@ -8,10 +8,10 @@ export interface Clipping extends Span {
 
 /** The rows that the ink above the baseline takes. At 24 the model begins to merge doubled letters. */
 const ASCENT_ROWS = 28;
-const BASELINE_ROW = 37;
-const MIN_MARGIN = 3;
+const BASELINE_ROW = 31;
+const MIN_MARGIN = 2;
 /** Paper at both ends of a clipping, so that two of them stand a wide space apart. */
-const PADDING = 10;
+const PADDING = 6;
 /** The model's working memory grows by 55 KB a column; narrower sheets cost more a column to run. */
 export const MAX_SHEET_WIDTH = 640;
 

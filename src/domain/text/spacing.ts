@@ -94,7 +94,7 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
       (LEFT_MARGINS[text.charCodeAt(0)] ?? 0.06);
     excesses.push((left - right) / em - margin);
   }
-  const pitch = pitchOf(glyphs, steps, 1, glyphs.length, em);
+  const pitch = pitchOf(glyphs, steps, em);
   const tracking = glyphs.length > 5 ? Math.max(0, Math.min(0.2, median(excesses.slice(1)) ?? 0)) : 0;
   return glyphs.map(({ text }, at) => {
     if (at === 0) return false;
@@ -105,11 +105,12 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
       return (isIdeograph(before) || isIdeograph(text)) && excess > MIN_SPACE_BESIDE_WIDE;
     }
     const step = steps[at] ?? 0;
-    if (pitch) return step > 1.5 * pitch;
+    const letters = /^[a-z]+$/i.test(before + text);
+    if (pitch) return step > (letters ? 1.3 : 1.5) * pitch;
     if (excess - tracking < MIN_SPACE) return false;
     if (step > MAX_PITCH * em) return true;
     // Code set within prose: the gap is no space if it keeps the beat of its neighbours.
-    const letters = /^[a-z]+$/i.test(before + text);
+    if (glyphs.slice(Math.max(0, at - 3), at + 3).some((glyph) => isProportional(glyph, em))) return true;
     return (
       (letters && excess > 2 * MIN_SPACE) ||
       !keepsBeat(steps, at, em, letters ? LETTER_BEAT_SLACK : BEAT_SLACK)
@@ -117,10 +118,17 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
   });
 }
 
-/** The width of a cell, if glyphs `from` up to `to` stand on a grid. */
-function pitchOf(glyphs: readonly Glyph[], steps: number[], from: number, to: number, em: number): number {
+/** Whether a letter is too thin or too wide for any monospaced font. */
+function isProportional({ text, from, to }: Glyph, em: number): boolean {
+  if (text === 'i' || text === 'l') return to - from <= Math.max(2, 0.23 * em);
+  return (text === 'm' || text === 'w' || text === 'M') && to - from > 0.8 * em;
+}
+
+/** The width of a cell, if the glyphs stand on a grid. */
+function pitchOf(glyphs: readonly Glyph[], steps: number[], em: number): number {
+  if (glyphs.some((glyph) => isProportional(glyph, em))) return 0;
   const narrow: number[] = [];
-  for (let at = from; at < to; at++)
+  for (let at = 1; at < glyphs.length; at++)
     if (!isWide(glyphs[at]?.text ?? '') && !isWide(glyphs[at - 1]?.text ?? '')) narrow.push(steps[at] ?? 0);
   const single = narrow.filter((step) => step < 0.95 * em);
   const rough = median(single);
@@ -128,6 +136,7 @@ function pitchOf(glyphs: readonly Glyph[], steps: number[], from: number, to: nu
   const near = single.filter((step) => Math.abs(step - rough) < 0.3 * rough);
   const pitch = near.reduce((sum, step) => sum + step, 0) / near.length;
   if (pitch < MIN_PITCH * em * 0.9 || pitch > MAX_PITCH * em) return 0;
+  if (glyphs.some(({ text, from, to }) => /^[a-z]$/i.test(text) && to - from > 1.1 * pitch + 1)) return 0;
   let error = 0;
   for (const step of narrow) {
     const cells = step / pitch;

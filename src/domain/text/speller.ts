@@ -1,11 +1,12 @@
-import { align } from './align.ts';
+import { align, emOf } from './align.ts';
 import { Alphabet, type Match } from './alphabet.ts';
 import { rowsOf } from './anatomy.ts';
 import { Cache } from './cache.ts';
-import { firstDoubt } from './doubts.ts';
+import { firstDoubt, unknownInk } from './doubts.ts';
 import { fingerprintInk } from './fingerprint.ts';
 import { learn } from './learn.ts';
-import type { Glyph } from './letters.ts';
+import { Lesson, type Question } from './lesson.ts';
+import { type Glyph, isWide } from './letters.ts';
 import { proofread } from './proofread.ts';
 import type { Recogniser } from './recogniser.ts';
 import { fitToSheets, readClippings, sheetColumns } from './sheet.ts';
@@ -18,6 +19,20 @@ const LEGIBLE = 0.8;
 const MAX_FAILURES = 2;
 /** Ascenders or descenders reach an edge in up to a fifth of a line's columns; the bodies of letters in more. */
 const HALVED = 0.27;
+
+/** With fewer known glyphs, a line's baseline and the size of its small letters are not known either. */
+const MIN_NEIGHBOURS = 3;
+/** In ems: two or three letters. A longer stretch is its own context. */
+const MAX_LOOSE_WIDTH = 1.7;
+/** Ink that is tied more firmly to a known glyph may be a part of it, as the last stem of an `m` is. */
+const MAX_LOOSE_TIE = 0.25;
+
+interface Line {
+  readonly strip: Strip;
+  /** From its first ink to its last. */
+  readonly span: Span;
+  readonly tiler: Tiler;
+}
 
 /** Turns the ink of a line into glyphs: by learned templates where it can, and else by asking the model. */
 export class Speller {
@@ -41,14 +56,52 @@ export class Speller {
     return this.#alphabet.size;
   }
 
-  /** The glyphs of a line from left to right; none if it turns out not to be legible text. */
-  async spell(strip: Strip): Promise<Glyph[]> {
-    const [span] = splitAtGaps(strip, { from: 0, to: strip.width }, strip.width);
-    if (!span) return [];
-    const tiler = new Tiler(strip, this.#alphabet);
+  /** For each strip, its glyphs from left to right; none if it turns out not to be legible text. */
+  async spell(strips: readonly Strip[]): Promise<Glyph[][]> {
+    const results: Glyph[][] = strips.map(() => []);
+    let lesson = new Lesson();
+    let waiting: { line: Line; at: number }[] = [];
+    const finishLesson = async (): Promise<void> => {
+      if (lesson.questions.length > 0) await this.#ask(lesson.questions);
+      for (const { line, at } of waiting)
+        results[at] = await this.#spellLine(line, line.tiler.tile(line.span));
+      lesson = new Lesson();
+      waiting = [];
+    };
+    for (const [at, strip] of strips.entries()) {
+      const [span] = splitAtGaps(strip, { from: 0, to: strip.width }, strip.width);
+      if (!span) continue;
+      const line = { strip, span, tiler: new Tiler(strip, this.#alphabet) };
+      const matches = line.tiler.tile(span);
+      const questions = this.#looseGlyphs(line, matches.map(glyphOf));
+      if (questions.length === 0) results[at] = await this.#spellLine(line, matches);
+      else {
+        for (const question of questions) if (!lesson.isFull) lesson.add(question);
+        waiting.push({ line, at });
+        if (lesson.isFull) await finishLesson();
+      }
+    }
+    await finishLesson();
+    return results;
+  }
+
+  /** The unknown glyphs that stand alone among known ones, whose font is therefore known. */
+  #looseGlyphs({ strip, span, tiler }: Line, neighbours: readonly Glyph[]): Question[] {
+    if (neighbours.length < MIN_NEIGHBOURS || strip.cutAbove || strip.cutBelow || strip.rough) return [];
+    if (neighbours.some(({ text }) => isWide(text))) return [];
+    const widest = MAX_LOOSE_WIDTH * emOf(strip);
+    return unknownInk(strip, span, neighbours)
+      .filter(
+        ({ from, to }) =>
+          to - from <= widest && Math.max(tiler.tieAt(from), tiler.tieAt(to)) <= MAX_LOOSE_TIE,
+      )
+      .map(({ from, to }) => ({ strip, from, to, tiler, neighbours }));
+  }
+
+  async #spellLine({ strip, span, tiler }: Line, tiled: readonly Match[]): Promise<Glyph[]> {
     const isCut = strip.cutAbove || strip.cutBelow;
     const done: Glyph[] = [];
-    let matches = tiler.tile(span);
+    let matches = tiled;
     let failures = 0;
     for (let from = span.from; from < span.to; ) {
       const known = matches.map(glyphOf);
@@ -93,16 +146,23 @@ export class Speller {
       return move(remembered, span.from);
     }
     const glyphs: Glyph[] = [];
-    for (const clipping of fitToSheets({ strip, ...span })) {
-      this.counts.modelRuns++;
-      this.counts.modelColumns += sheetColumns(clipping);
-      const [guesses = []] = await readClippings(this.#recogniser, [clipping]);
-      const inside = neighbours.filter(({ from, to }) => from >= clipping.from && to <= clipping.to);
-      const read = proofread(strip, align(strip, clipping, guesses, inside), neighbours);
-      glyphs.push(...learn(this.#alphabet, tiler, strip, read));
-    }
+    for (const clipping of fitToSheets({ strip, from: span.from, to: span.to }))
+      glyphs.push(...(await this.#ask([{ ...clipping, tiler, neighbours }])));
     this.#clippings.set(key, move(glyphs, 0 - span.from));
     return glyphs;
+  }
+
+  /** Runs the model once, and learns from its answers. */
+  async #ask(questions: readonly Question[]): Promise<Glyph[]> {
+    this.counts.modelRuns++;
+    for (const question of questions) this.counts.modelColumns += sheetColumns(question);
+    const answers = await readClippings(this.#recogniser, questions);
+    return questions.flatMap((question, at) => {
+      const { strip, tiler, neighbours } = question;
+      const inside = neighbours.filter(({ from, to }) => from >= question.from && to <= question.to);
+      const read = proofread(strip, align(strip, question, answers[at] ?? [], inside), neighbours);
+      return learn(this.#alphabet, tiler, strip, read);
+    });
   }
 }
 

@@ -4,7 +4,7 @@ import { isFringe, peakOf, rowsOf } from './anatomy.ts';
 import { fingerprintInk } from './fingerprint.ts';
 import { Moments } from './moments.ts';
 import { isBlank, type Span, type Strip, splitAtGaps, tie } from './strip.ts';
-import type { Setting } from './template.ts';
+import type { Setting, Template } from './template.ts';
 
 /** In pixels of full ink, for a font of 16 px. Serifs and crossbars that touch tie by up to about 1.3. */
 export const MAX_TIE = 1.6;
@@ -17,6 +17,15 @@ const WITNESSES = 2;
 const EXACT = 0.025;
 /** In ems: an ideograph, or a ligature such as `ffi`. */
 const MAX_GLYPH_WIDTH = 1.4;
+
+/** Pairs that look like the halves of one letter. Where they are joined, the model is asked. */
+const HALVES = new Map([
+  ['rn', 'm'],
+  ['vv', 'w'],
+  ['VV', 'W'],
+  ['cl', 'd'],
+]);
+const MAX_HALVES_TIE = 0.4;
 
 // Costs of a tiling, relative to one glyph.
 const ERROR_COST = 10;
@@ -118,9 +127,27 @@ export class Tiler {
       credible.sort((a, b) => a.from - b.from),
     );
     // A shape in doubt competes like any other, or a worse but trusted fit would take its place.
-    const trusted = chosen.filter(({ template }) => template.verdict.trusted);
+    const trusted = chosen.filter(
+      (match, at) =>
+        match.template.verdict.trusted &&
+        !this.#mayBeOne(chosen[at - 1], match) &&
+        !this.#mayBeOne(match, chosen[at + 1]),
+    );
     for (const blot of blots) if (!blot.recalled) this.#memorise(blot, trusted);
     return trusted;
+  }
+
+  #mayBeOne(left: Match | undefined, right: Match | undefined): boolean {
+    if (!left || !right || right.from - left.to > 1) return false;
+    const whole = HALVES.get(left.template.verdict.text + right.template.verdict.text);
+    if (!whole || Math.min(this.tieAt(left.to), this.tieAt(right.from)) <= MAX_HALVES_TIE) return false;
+    // Had it been that letter, its own template would have fitted.
+    const { face, height } = right.template;
+    const isIt = (other: Template): boolean =>
+      other.verdict.text === whole &&
+      other.height === height &&
+      Math.abs(other.width - (right.to - left.from)) <= 2;
+    return !this.#alphabet.ofFace(face).some(isIt);
   }
 
   #blotAt({ from, to }: Span): Blot {
