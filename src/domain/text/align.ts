@@ -1,5 +1,5 @@
 import { isFringe, rowsOf } from './anatomy.ts';
-import { type Glyph, hasParts, isWide, widthRange } from './letters.ts';
+import { type Glyph, hasParts, isIdeograph, isWide, widthRange } from './letters.ts';
 import type { Guess } from './recogniser.ts';
 import { isBlank, type Span, type Strip, tie } from './strip.ts';
 
@@ -35,6 +35,8 @@ const STOPS = '.,．，';
 const INVENTED_COST = 1;
 /** In ems. The model places a character within one of its steps, a fifth of an em. */
 const PLACE_SLACK = 0.15;
+/** In ems: an `i` with its serifs, which is what the model skips within a run of touching letters. */
+const MAX_SKIPPED_WIDTH = 0.33;
 const MAX_DRIFT = 1.3;
 
 /** A rough size for the font, from the height of its tallest letters. */
@@ -82,6 +84,13 @@ function heightMisfit(strip: Strip, text: string, from: number, to: number, em: 
   return /[a-z\d]/i.test(text) && bottom - top < 0.3 * em ? MISPLACED_COST : 0;
 }
 
+/** A small letter is level on top. One that is not has taken in an `i` or an apostrophe that touches it. */
+function humpMisfit(strip: Strip, from: number, to: number, em: number): number {
+  const middle = (from + to) >> 1;
+  const step = Math.abs(rowsOf(strip, from, middle + 1).top - rowsOf(strip, middle, to).top);
+  return to - from > 0.4 * em && step >= Math.max(3, 0.17 * em) ? GAP_COST : 0;
+}
+
 /**
  * Shares the ink of a span out among the model's guesses, by the cheapest path through the places where it
  * can be cut. Ink that no guess accounts for becomes a glyph with no text.
@@ -93,7 +102,9 @@ export function align(
   known: readonly Glyph[],
 ): Aligned[] {
   const guesses = allGuesses.filter(({ text }) => text.trim() !== '');
-  const em = emOf(strip);
+  const em = guesses.some(({ text }) => isIdeograph(text))
+    ? Math.min(emOf(strip), strip.bottom - strip.top)
+    : emOf(strip);
   const cuts = findCuts(strip, span, em, known);
   const count = cuts.length;
   const knownAt = (first: number, last: number): Glyph | undefined =>
@@ -117,6 +128,8 @@ export function align(
   costs[0] = 0;
   for (let done = 0; done <= guesses.length; done++) {
     const guess = guesses[done];
+    const isOverhung = /[fFPTVWY]/.test((guesses[done - 1]?.text ?? '') + (guesses[done + 1]?.text ?? ''));
+    const mayHideDot = /^[aemnrsu]$/.test(guess?.text ?? '') && !isOverhung;
     const [narrowest, widest] = widthRange(guess?.text ?? '');
     for (let first = 0; first < count; first++) {
       const state = done * count + first;
@@ -128,6 +141,12 @@ export function align(
         offer(done * count + blobEnd, state, knownAt(first, blobEnd) ? SKIPPED_COST : UNREAD_COST, 0);
       if (cuts[first + 1]?.end === start + 1 && isFringe(strip, start))
         offer(state + 1, state, TOUCH_COST, 0);
+      for (
+        let last = first + 1;
+        last < blobEnd && (cuts[last]?.end ?? 0) - start <= MAX_SKIPPED_WIDTH * em;
+        last++
+      )
+        offer(done * count + last, state, UNREAD_COST + (cuts[last]?.cost ?? 0), 0);
       if (!guess) continue;
       offer(state + count, state, INVENTED_COST, 0);
       if (Math.abs(start - guess.x) > (MAX_DRIFT + 0.5) * em) continue;
@@ -138,9 +157,11 @@ export function align(
         const width = (cut.end - start) / em;
         const slack = isWide(guess.text) ? 2 * PLACE_SLACK : PLACE_SLACK;
         const drift = Math.max(0, Math.abs((start + cut.end) / 2 - guess.x) / em - slack);
+        const hump = mayHideDot ? humpMisfit(strip, start, cut.end, em) : 0;
         const misfit =
           drift +
           gaps +
+          hump +
           heightMisfit(strip, guess.text, start, cut.end, em) +
           WIDTH_COST * Math.max(0, narrowest - width, width - widest);
         const agrees = knownAt(first, last)?.text === guess.text;

@@ -13,12 +13,13 @@ const TELLING_HEIGHT = 0.65;
 export function settleBars(strip: Strip, glyphs: readonly Glyph[], spaces: readonly boolean[]): string[] {
   const texts = glyphs.map(({ text }) => text);
   glyphs.forEach((glyph, at) => {
-    if (!'lI|'.includes(glyph.text)) return;
+    if (!'lI|1'.includes(glyph.text)) return;
     const stem = stemOf(strip, glyph);
     const { top, bottom } = rowsOf(strip, stem.from, stem.to);
     const before = spaces[at] ? '' : (texts[at - 1] ?? '');
     const after = spaces[at + 1] ? '' : (texts[at + 1] ?? '');
-    const isInWord = /[a-z]/.test(before) && /[aeiouyl]/.test(after);
+    const isInWord = glyph.text !== '1' && /[a-z]/.test(before) && /[aeiouyl]/.test(after);
+    if (glyph.text === '1' && !/^[a-z]+$/i.test(before + after)) return;
     if (isInWord && glyph.text !== '|') texts[at] = 'l';
     if ((isInWord && glyph.text !== '|') || !isBare(strip, glyph, top, bottom)) return;
     const near = glyphs.slice(Math.max(0, at - 12), at + 12);
@@ -49,8 +50,7 @@ function byHeight(height: number, ascender?: number, capital?: number): string |
 }
 
 function byContext(before: string, after: string, read: string): string {
-  if (/[a-z]/.test(before))
-    return read === 'I' && /[a-z]/.test(after) && !/[aeiouyl]/.test(after) ? 'I' : 'l';
+  if (/[a-z]/.test(before)) return after === 'n' || after === 'D' ? 'I' : 'l';
   if (/[A-Z]/.test(after) || (/[A-Z]/.test(before) && !/[a-zI]/.test(after) && read !== 'l')) return 'I';
   if (/\w/.test(before)) return /[a-zI]/.test(after) ? 'l' : /[A-Z]/.test(before) ? 'I' : read;
   if (/[aeiouy]/.test(after)) return 'l';

@@ -54,6 +54,8 @@ function isIconLike(text: string): boolean {
 /** Drops lone glyphs that the model was unsure of: icons beside a label, mostly. */
 function dropStrays(strip: Strip, glyphs: readonly Glyph[], em: number): Glyph[] {
   return glyphs.filter((glyph, at) => {
+    // The tip of an edge or of a cut letter, more often than a real accent.
+    if ((strip.cutAbove || strip.cutBelow) && glyph.text === '`') return false;
     const before = glyphs[at - 1];
     const after = glyphs[at + 1];
     const alone = (!before || glyph.from - before.to > em / 3) && (!after || after.from - glyph.to > em / 3);

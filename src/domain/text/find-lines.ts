@@ -25,18 +25,19 @@ const MIN_SIDE_HEIGHT = 17;
 const SIDE_HEIGHT = 0.68;
 /** For each column. The sparsest real lines, such as `- - -  1`, have 0.4. */
 const MIN_CROSSINGS = 0.25;
-/** Chains of specks are absorbed from both ends in two sweeps; later ones only settle rare leftovers. */
-const MAX_SWEEPS = 6;
+/** Chains of specks are absorbed from both ends in one round; later ones only settle rare leftovers. */
+const MAX_ROUNDS = 3;
 
 /** Boxes that may each hold one line of text. Icons and scraps of photos are among them. */
 export function findLines(view: View): Rect[] {
   const rows = view.area.y + view.area.height;
   let boxes = sweep(findMarks(view), rows, letterFit);
   boxes = sweep(boxes, rows, wordFit);
-  for (let turn = 0; turn < MAX_SWEEPS; turn += 2) {
-    const before = boxes.length;
-    boxes = mirror(sweep(mirror(sweep(boxes, rows, lineFit)), rows, lineFit));
-    if (boxes.length === before) break;
+  // A speck goes to a line that it lies within, if there is one, before any line above or below may have it.
+  boxes = sweepBothWays(boxes, rows, innerFit);
+  for (let round = 0, before = 0; round < MAX_ROUNDS && boxes.length !== before; round++) {
+    before = boxes.length;
+    boxes = sweepBothWays(boxes, rows, lineFit);
   }
   return boxes
     .filter(isDense)
@@ -47,6 +48,10 @@ export function findLines(view: View): Rect[] {
 
 /** How well two boxes go together; 0 if they do not. */
 type Fit = (a: Box, b: Box) => number;
+
+function sweepBothWays(boxes: Box[], rows: number, rate: Fit): Box[] {
+  return mirror(sweep(mirror(sweep(boxes, rows, rate)), rows, rate));
+}
 
 /** Goes from left to right, and adds each box to the best of those last seen in its rows. */
 function sweep(boxes: Box[], rows: number, rate: Fit): Box[] {
@@ -141,6 +146,10 @@ function wordFit(a: Box, b: Box): number {
   return alikeFit(a, b, WORD_REACH);
 }
 
+function innerFit(a: Box, b: Box): number {
+  return a.top < b.bottom && b.top < a.bottom ? lineFit(a, b) : 0;
+}
+
 /** Also takes in dots, dashes, and the parts of Chinese characters. */
 function lineFit(a: Box, b: Box): number {
   const alike = alikeFit(a, b, WORD_REACH);
@@ -165,7 +174,7 @@ function lineFit(a: Box, b: Box): number {
   }
   // The edge of a button or a caret is no home for anything that does not touch it.
   if (((big.right - big.left) * 5 < height || isOneStroke(big)) && gap > height / 4) return 0;
-  // Between two tight lines, a flat speck is the end of an underscore far more often than the dot of an `i`.
-  if (smallHeight <= 2 && small.bottom <= big.top) return 0.01;
+  // Between two tight lines, a speck is the end of an underscore far more often than the dot of an `i`.
+  if (small.bottom <= big.top) return 0.01;
   return 1 / (1 + outside) + (gap <= 0 ? 0.5 : 0);
 }

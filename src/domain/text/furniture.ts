@@ -11,6 +11,7 @@ const MIN_UNDERLINE_LENGTH = 2;
 /** Wipes what is drawn among letters but is not text: borders, underlines, carets, bits of other lines. */
 export function wipeFurniture(sheet: Sheet, strong: number): void {
   wipeIntruders(sheet, strong);
+  wipeFrame(sheet);
   wipeUnderlines(sheet, strong);
 }
 
@@ -27,6 +28,29 @@ function wipeIntruders({ ink, width, height }: Sheet, strong: number): void {
     }
     if (top >= strong || top > (ink[start + 1] ?? 0)) ink[start] = 0;
     if (bottom >= strong || bottom > (ink[start + height - 2] ?? 0)) ink[start + height - 1] = 0;
+  }
+}
+
+/** The outline of a small button, whose sides are no taller than a bracket and so pass for part of its label. */
+function wipeFrame({ ink, width, height }: Sheet): void {
+  const isRule = (y: number): boolean => {
+    for (let x = height >> 1; x < width - (height >> 1); x++) if (ink[x * height + y] === 0) return false;
+    return true;
+  };
+  if (width < 2 * height || height < 12 || !isRule(1) || !isRule(height - 2)) return;
+  let rim = 2;
+  while (rim < height / 6 && isRule(rim)) rim++;
+  for (let start = 0; start < width * height; start += height)
+    ink.fill(0, start, start + rim).fill(0, start + height - rim, start + height);
+  for (const [first, step] of [
+    [2, 1],
+    [width - 3, -1],
+  ] as const) {
+    for (let x = first; Math.abs(x - first) < height / 2; x += step) {
+      const column = ink.subarray(x * height, (x + 1) * height);
+      if (x !== first && column.every((value) => value === 0)) break;
+      column.fill(0);
+    }
   }
 }
 

@@ -25,7 +25,7 @@ export function isLetterOrDigit(text: string): boolean {
 
 /** The narrowest and the widest ink of a character, across DejaVu, Liberation and Noto in all their styles. */
 export function widthRange(text: string): readonly [number, number] {
-  if (isIdeograph(text)) return [0.55, 1.15];
+  if (isIdeograph(text)) return [0.5, 1.06];
   if (".,:;'`!|".includes(text)) return [0, 0.36];
   if ('iljI1()[]{}'.includes(text)) return [0, 0.62];
   if ('mwMW@%'.includes(text)) return [0.45, 1.15];

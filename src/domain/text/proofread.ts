@@ -22,6 +22,7 @@ interface Context {
   /** The heights of small and of tall letters nearby, if there are any. */
   readonly small: number | undefined;
   readonly tall: number | undefined;
+  readonly touchesLetter: boolean;
   readonly chinese: boolean;
 }
 
@@ -44,6 +45,10 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
       em: measureEm(strip, nearest),
       small: heightOf(/^[aemnr]$/),
       tall: heightOf(/^[bdhkABD-HKLMNPRTY2-9]$/),
+      touchesLetter: nearest.some(
+        ({ text, from, to }) =>
+          /[a-z]/i.test(text) && Math.max(from - glyph.to, glyph.from - to) < (glyph.to - glyph.from) * 0.7,
+      ),
       chinese,
     };
     const isFullWidth = glyph.text >= '！' && glyph.text <= '～';
@@ -73,9 +78,11 @@ function asStroke(strip: Strip, glyph: Aligned, { em, chinese, before }: Context
   if (!mark) return undefined;
   if (text !== '' && mark.startsWith(text)) return as(mark, MEASURED);
   if (SMALL_MARKS.test(text))
-    return confidence < UNSURE || text + mark === ';:' ? as(mark, UNSURE) : undefined;
+    return confidence < UNSURE || [';:', '-_', '_-'].includes(text + mark[0]) ? as(mark, UNSURE) : undefined;
   // No letter is as small as a dot, or empty in the middle like a colon.
-  return /[.:]/.test(mark) && standsFree && text !== 'i' ? as(mark, UNSURE) : undefined;
+  return /[.:]/.test(mark) && standsFree && text !== 'i' && (confidence < UNSURE || !/[a-z]/.test(text))
+    ? as(mark, UNSURE)
+    : undefined;
 }
 
 function asLetter(strip: Strip, glyph: Aligned, context: Context): Aligned {
@@ -83,7 +90,8 @@ function asLetter(strip: Strip, glyph: Aligned, context: Context): Aligned {
   let { text, confidence } = glyph;
   if (/^[0OoQqC]$/.test(text) && isBrackets(strip, glyph, em))
     return { ...glyph, text: '()', confidence: UNSURE, misfit: 0 };
-  if (text === '1' && !/\d/.test(before + after) && hasFlatArm(strip, glyph)) text = 'l';
+  if (text === '1' && !/\d/.test(before + after) && context.touchesLetter && hasFlatArm(strip, glyph))
+    text = 'l';
   if ((text === '1' || text === '0') && /[a-z]/.test(before + after))
     confidence = Math.min(confidence, UNSURE);
   if (text === 'f') text += secondOfLigature(strip, glyph, em);

@@ -14,7 +14,10 @@ const MAX_PITCH = 0.8;
 
 /** Ink is not quite centred in its cell: a bracket is off by a sixth of it. */
 const BEAT_SLACK = 0.2;
-const LETTER_BEAT_SLACK = 0.13;
+const LETTER_BEAT_SLACK = 0.16;
+
+/** Characters that a monospaced font may set well to one side of their cell. */
+const OFF_CENTRE = /[^\w=+*-]/;
 
 export function median(values: number[]): number | undefined {
   return values.sort((a, b) => a - b)[values.length >> 1];
@@ -95,6 +98,8 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
     excesses.push((left - right) / em - margin);
   }
   const pitch = pitchOf(glyphs, steps, em);
+  // A few letters of like width fit a grid in any font; a wide `i` or `l` settles it.
+  const isSurelyMonospaced = glyphs.length > 24 || glyphs.some(({ text }) => text === 'i' || text === 'l');
   const tracking = glyphs.length > 5 ? Math.max(0, Math.min(0.2, median(excesses.slice(1)) ?? 0)) : 0;
   return glyphs.map(({ text }, at) => {
     if (at === 0) return false;
@@ -106,7 +111,7 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
     }
     const step = steps[at] ?? 0;
     const letters = /^[a-z]+$/i.test(before + text);
-    if (pitch) return step > (letters ? 1.3 : 1.5) * pitch;
+    if (pitch) return step > (isSurelyMonospaced || OFF_CENTRE.test(before + text) ? 1.5 : 1.22) * pitch;
     if (excess - tracking < MIN_SPACE) return false;
     if (step > MAX_PITCH * em) return true;
     // Code set within prose: the gap is no space if it keeps the beat of its neighbours.

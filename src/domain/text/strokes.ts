@@ -43,7 +43,10 @@ export function uprightStroke(strip: Strip, span: Span, em: number): string | un
   if (span.to - span.from > MAX_MARK_WIDTH * em || rise < 0.62 || rise > 0.9) return undefined;
   const neck = neckOf(strip, stem);
   const sink = bottom - strip.baseline;
-  if (Math.abs(sink) <= 1 && neck < BROKEN_NECK) return 'i';
+  if (Math.abs(sink) <= 1 && neckOf(strip, span) < BROKEN_NECK) return 'i';
+  // The darkest column of a bracket or of a slanted letter holds only a part of it.
+  const whole = rowsOf(strip, span.from, span.to);
+  if (whole.bottom - whole.top > bottom - top + 1) return undefined;
   const isWhole =
     darkestIn(strip, stem, bottom - Math.ceil(0.2 * em)) > peakOf(strip, span.from, span.to) / 2;
   if (neck < WHOLE_NECK || !isWhole || !isBare(strip, span, top, bottom) || sink < -1) return undefined;
