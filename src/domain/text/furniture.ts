@@ -12,6 +12,7 @@ const MIN_UNDERLINE_LENGTH = 2;
 export function wipeFurniture(sheet: Sheet, strong: number): void {
   wipeIntruders(sheet, strong);
   wipeFrame(sheet);
+  wipeSides(sheet, strong);
   wipeUnderlines(sheet, strong);
 }
 
@@ -52,6 +53,16 @@ function wipeFrame({ ink, width, height }: Sheet): void {
       column.fill(0);
     }
   }
+}
+
+/** Bars at the ends of a line that overtop its letters above and below: the sides of a button or a field. */
+function wipeSides({ ink, width, height }: Sheet, strong: number): void {
+  if (height < 12 || width < height) return;
+  for (let start = 6 * height; start < (width - 6) * height; start += height)
+    if ((ink[start + 2] ?? 0) >= strong || (ink[start + height - 3] ?? 0) >= strong) return;
+  for (const x of [2, 3, width - 4, width - 3])
+    if (ink[x * height + 2] !== 0 && isEven(ink, x * height + 2, (x + 1) * height - 2))
+      ink.fill(0, x * height, (x + 1) * height);
 }
 
 function isEven(ink: Uint8Array, from: number, to: number): boolean {

@@ -9,6 +9,7 @@ const MIN_SPACE = 0.13;
 const MIN_SPACE_BESIDE_WIDE = 0.2;
 /** Monospaced fonts advance by 0.5 to 0.62 em, and hinting moves the size that we measure by a tenth. */
 const MIN_PITCH = 0.5;
+const MIN_LETTER_STEP = 0.41;
 const USUAL_PITCH = 0.55;
 const MAX_PITCH = 0.8;
 
@@ -98,7 +99,7 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
     excesses.push((left - right) / em - margin);
   }
   const pitch = pitchOf(glyphs, steps, em);
-  // A few letters of like width fit a grid in any font; a wide `i` or `l` settles it.
+  // A few letters of like width fit a grid in any font; an `i` or an `l` that fits it too settles it.
   const isSurelyMonospaced = glyphs.length > 24 || glyphs.some(({ text }) => text === 'i' || text === 'l');
   const tracking = glyphs.length > 5 ? Math.max(0, Math.min(0.2, median(excesses.slice(1)) ?? 0)) : 0;
   return glyphs.map(({ text }, at) => {
@@ -115,7 +116,8 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
     if (excess - tracking < MIN_SPACE) return false;
     if (step > MAX_PITCH * em) return true;
     // Code set within prose: the gap is no space if it keeps the beat of its neighbours.
-    if (glyphs.slice(Math.max(0, at - 3), at + 3).some((glyph) => isProportional(glyph, em))) return true;
+    if ([-3, -2, -1, 0, 1, 2, 3].some((offset) => isProportional(glyphs, steps, at + offset, em)))
+      return true;
     return (
       (letters && excess > 2 * MIN_SPACE) ||
       !keepsBeat(steps, at, em, letters ? LETTER_BEAT_SLACK : BEAT_SLACK)
@@ -123,15 +125,16 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
   });
 }
 
-/** Whether a letter is too thin or too wide for any monospaced font. */
-function isProportional({ text, from, to }: Glyph, em: number): boolean {
-  if (text === 'i' || text === 'l') return to - from <= Math.max(2, 0.23 * em);
-  return (text === 'm' || text === 'w' || text === 'M') && to - from > 0.8 * em;
+/** Whether a letter is too close to the one before it, or too wide, for any monospaced font. */
+function isProportional(glyphs: readonly Glyph[], steps: readonly number[], at: number, em: number): boolean {
+  const { text = '', from = 0, to = 0 } = glyphs[at] ?? {};
+  if (text === 'm' || text === 'w' || text === 'M') return to - from > 0.8 * em;
+  return at > 0 && (steps[at] ?? 0) < MIN_LETTER_STEP * em && /^[a-z]{2}$/.test(glyphs[at - 1]?.text + text);
 }
 
 /** The width of a cell, if the glyphs stand on a grid. */
 function pitchOf(glyphs: readonly Glyph[], steps: number[], em: number): number {
-  if (glyphs.some((glyph) => isProportional(glyph, em))) return 0;
+  if (glyphs.some((_, at) => isProportional(glyphs, steps, at, em))) return 0;
   const narrow: number[] = [];
   for (let at = 1; at < glyphs.length; at++)
     if (!isWide(glyphs[at]?.text ?? '') && !isWide(glyphs[at - 1]?.text ?? '')) narrow.push(steps[at] ?? 0);

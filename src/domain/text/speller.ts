@@ -113,16 +113,12 @@ export class Speller {
       if (isCut && isHalved(strip, span)) return [];
       const runs = this.counts.modelRuns;
       const read = await this.#read(strip, tiler, doubt, [...done, ...known.slice(settled.length)]);
-      // The model skips a character now and then, mostly the last. It gets one more try, at the head of a clipping.
-      const skipped = read.findIndex(
-        ({ text }, at) => text === '' && (read[at - 1]?.confidence ?? 0) > LEGIBLE,
-      );
-      done.push(...(skipped < 0 ? read : read.slice(0, skipped)));
+      done.push(...read);
       if (shareLegible(read) < (isCut ? 0.8 : 0.5) && (isCut || shareLegible(done) < 0.5)) failures++;
       if (failures > (isCut ? 0 : MAX_FAILURES) && done.length > 0 && span.to - doubt.to > strip.height)
         return [];
-      from = read[skipped]?.from ?? doubt.to;
-      if (this.counts.modelRuns > runs || skipped >= 0) matches = tiler.tile({ from, to: span.to });
+      from = doubt.to;
+      if (this.counts.modelRuns > runs) matches = tiler.tile({ from, to: span.to });
       matches = matches.filter((match) => match.from + match.to > 2 * from);
     }
     return done;
@@ -148,6 +144,14 @@ export class Speller {
     const glyphs: Glyph[] = [];
     for (const clipping of fitToSheets({ strip, from: span.from, to: span.to }))
       glyphs.push(...(await this.#ask([{ ...clipping, tiler, neighbours }])));
+    // The model skips a letter now and then, which it reads well enough on its own.
+    for (const [at, glyph] of glyphs.entries()) {
+      if (!isSkipped(strip, glyph, [glyphs[at - 1], glyphs[at + 1]])) continue;
+      const [alone, ...more] = await this.#ask([
+        { strip, from: glyph.from, to: glyph.to, tiler, neighbours: [...neighbours, ...glyphs] },
+      ]);
+      if (alone && more.length === 0 && alone.confidence > LEGIBLE) glyphs[at] = alone;
+    }
     this.#clippings.set(key, move(glyphs, 0 - span.from));
     return glyphs;
   }
@@ -164,6 +168,15 @@ export class Speller {
       return learn(this.#alphabet, tiler, strip, read);
     });
   }
+}
+
+/** Unread ink as wide as a letter, within a word that was read. */
+function isSkipped(strip: Strip, { text, from, to }: Glyph, sides: readonly (Glyph | undefined)[]): boolean {
+  const em = emOf(strip);
+  if (text !== '' || to - from < 0.25 * em || to - from > 1.1 * em) return false;
+  return sides.some(
+    (side) => side && side.confidence > LEGIBLE && Math.max(side.from - to, from - side.to) < 0.25 * em,
+  );
 }
 
 function shareLegible(glyphs: readonly Glyph[]): number {
