@@ -1,4 +1,3 @@
-import { SHEET_HEIGHT } from '../../domain/text/recogniser.ts';
 import {
   encodeNode,
   encodePort,
@@ -27,7 +26,7 @@ interface Affine {
  * memory layout and back. Scales and shifts fold into the weights, and the rest is written with operators
  * that keep the layout. Weights are changed in place, so `model` is spent.
  */
-export function streamline(model: Buffer): Buffer {
+export function streamline(model: Buffer, height: number): Buffer {
   const all = nodesOf(model);
   const constants = new Map(all.filter(isConstant).map((node) => [node.output, node]));
   const nodes = all.filter((node) => !isConstant(node));
@@ -63,7 +62,12 @@ export function streamline(model: Buffer): Buffer {
   }
 
   const kept = [...constants.values()].filter(({ output }) => used.has(output)).map(({ encoded }) => encoded);
-  return withGraph(model, [...kept, ...greyInput(), ...parts, ...bestOutputs(nodes.at(-1)?.output ?? '')]);
+  return withGraph(model, [
+    ...kept,
+    ...greyInput(height),
+    ...parts,
+    ...bestOutputs(nodes.at(-1)?.output ?? ''),
+  ]);
 }
 
 function isConstant({ operator }: Node): boolean {
@@ -90,9 +94,9 @@ function fold(weights: DataView, biases: DataView, before: Affine, after: Affine
 }
 
 /** One channel for the model's three. It was exported for 48 rows, but its layers take fewer as well. */
-function greyInput(): Buffer[] {
+function greyInput(height: number): Buffer[] {
   return [
-    encodePort('input', 'sheet', 'float', [1, 1, SHEET_HEIGHT, 'width']),
+    encodePort('input', 'sheet', 'float', [1, 1, height, 'width']),
     encodeNode('Concat', ['sheet', 'sheet', 'sheet'], 'x', { axis: 1n }),
   ];
 }

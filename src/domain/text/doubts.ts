@@ -1,7 +1,6 @@
-import { emOf } from './align.ts';
 import { isFringe } from './anatomy.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
-import { isBlank, type Span, type Strip, splitAtGaps } from './strip.ts';
+import { emOf, isBlank, type Span, type Strip, splitAtGaps } from './strip.ts';
 import type { Tiler } from './tiling.ts';
 
 /** In ems. A gap this wide is surely between words, so that neither side tells much about the other. */

@@ -1,6 +1,6 @@
-import { emOf } from './align.ts';
 import type { Glyph } from './letters.ts';
 import { type Clipping, sheetColumns } from './sheet.ts';
+import { emOf } from './strip.ts';
 import type { Tiler } from './tiling.ts';
 
 /** Unknown ink in a line, and what is known around it. */

@@ -7,7 +7,7 @@ import { fingerprintPixels } from './fingerprint.ts';
 import type { ReadRequest, TextLine } from './line.ts';
 import { inReadingOrder } from './reading-order.ts';
 import type { Recogniser } from './recogniser.ts';
-import { isCaption, isScenery } from './scenery.ts';
+import { isCaption, isScenery, isShort } from './scenery.ts';
 import { Speller } from './speller.ts';
 import { cutStrip, type Strip } from './strip.ts';
 import { type View, viewsOf } from './view.ts';
@@ -53,7 +53,7 @@ export class PageReader {
     };
   }
 
-  async read({ bitmap, panes = [], surface }: ReadRequest): Promise<TextLine[]> {
+  async read({ bitmap, panes = [], surface, video = [] }: ReadRequest): Promise<TextLine[]> {
     const remembered = surface && this.#surfaces.get(surface.name);
     // Forgotten until this read succeeds, as the next request will not repeat these changes.
     if (surface) this.#surfaces.delete(surface.name);
@@ -64,7 +64,7 @@ export class PageReader {
       if (same && !surface?.changed.some((rect) => shows(view, rect))) {
         this.#counts.paneHits++;
         views.push(same);
-      } else views.push({ area: view.area, holes: view.holes, lines: await this.#readView(view) });
+      } else views.push({ area: view.area, holes: view.holes, lines: await this.#readView(view, video) });
     }
     if (surface) this.#remember(surface.name, { width: bitmap.width, height: bitmap.height, views });
     const lines = views.flatMap((seen) => seen.lines);
@@ -73,8 +73,11 @@ export class PageReader {
     return lines;
   }
 
-  async #readView(view: View): Promise<TextLine[]> {
-    const places = findLines(view).map((box) => {
+  async #readView(view: View, video: readonly Rect[]): Promise<TextLine[]> {
+    const isVideo = (box: Rect): boolean => video.some((rect) => contains(rect, box));
+    // Video brings new scraps with every frame, and no cache ever pays for reading them.
+    const boxes = findLines(view).filter((box) => !isScenery(view, box) && !(isVideo(box) && isShort(box)));
+    const places = boxes.map((box) => {
       const frame = withMargin(box);
       return { box, frame, key: fingerprintPixels(view, box, frame) };
     });
@@ -86,7 +89,7 @@ export class PageReader {
       this.#counts[cached === undefined ? 'lineMisses' : 'lineHits']++;
       if (cached !== undefined) found.set(key, cached);
       if (cached !== undefined || unread.has(key)) continue;
-      const strip = isScenery(view, box) ? undefined : cutStrip(view, box);
+      const strip = cutStrip(view, box);
       if (!strip || (strip.rough && !isCaption(strip))) this.#lines.set(key, null);
       else {
         if (strip.rough) roughLength += strip.width / strip.height;

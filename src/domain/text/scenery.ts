@@ -10,9 +10,14 @@ const MIN_CAPTION_CONTRAST = 120;
 /** A page, a gradient and a button are all exactly even along a row; a photo is so only where it is blown out. */
 const MIN_EVEN_SHARE = 0.5;
 
+export function isShort({ width, height }: Rect): boolean {
+  return width < MIN_CAPTION_LENGTH * height;
+}
+
 /** Whether a box is a scrap of a photo, judged from its rim alone: a photo yields thousands. */
-export function isScenery({ pixels, stride, area }: View, { x, y, width, height }: Rect): boolean {
-  if (width >= MIN_CAPTION_LENGTH * height) return false;
+export function isScenery({ pixels, stride, area }: View, box: Rect): boolean {
+  if (!isShort(box)) return false;
+  const { x, y, width, height } = box;
   let even = 0;
   for (const row of [Math.max(area.y, y - 1), Math.min(area.y + area.height - 1, y + height)])
     for (let at = row * stride + x, end = at + width - 1; at < end; at++)

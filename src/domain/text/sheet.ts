@@ -12,7 +12,7 @@ const BASELINE_ROW = 31;
 const MIN_MARGIN = 2;
 /** Paper at both ends of a clipping, so that two of them stand a wide space apart. */
 const PADDING = 6;
-/** The model's working memory grows by 55 KB a column; narrower sheets cost more a column to run. */
+/** The model's working memory grows with every column; narrower sheets cost more a column to run. */
 export const MAX_SHEET_WIDTH = 640;
 
 function scaleOf({ top, bottom, baseline }: Strip): number {

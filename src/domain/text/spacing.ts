@@ -1,7 +1,6 @@
-import { emOf } from './align.ts';
 import { solidHeight } from './anatomy.ts';
 import { type Glyph, isIdeograph, isWide, usualHeight } from './letters.ts';
-import type { Span, Strip } from './strip.ts';
+import { emOf, type Span, type Strip } from './strip.ts';
 
 /** In ems, beyond the letters' own margins. The narrowest space, that of Times, is 0.25. */
 const MIN_SPACE = 0.13;

@@ -1,4 +1,4 @@
-import { align, emOf } from './align.ts';
+import { align } from './align.ts';
 import { Alphabet, type Match } from './alphabet.ts';
 import { rowsOf } from './anatomy.ts';
 import { Cache } from './cache.ts';
@@ -10,7 +10,7 @@ import { type Glyph, isWide } from './letters.ts';
 import { proofread } from './proofread.ts';
 import type { Recogniser } from './recogniser.ts';
 import { fitToSheets, readClippings, sheetColumns } from './sheet.ts';
-import { type Span, type Strip, shareCut, splitAtGaps } from './strip.ts';
+import { emOf, type Span, type Strip, shareCut, splitAtGaps } from './strip.ts';
 import { Tiler } from './tiling.ts';
 
 /** The model is surer than this of nearly all real characters, and of few scraps. */

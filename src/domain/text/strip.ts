@@ -155,3 +155,8 @@ export function tie({ ink, height, peaks, top, bottom }: Strip, x: number): numb
   }
   return sum === 0 ? 0 : sum / (full - faint);
 }
+
+/** A rough size for the font, from the height of its tallest letters. */
+export function emOf({ top, bottom, baseline }: Strip): number {
+  return Math.max((baseline - top) / 0.8, (bottom - top) / 1.05);
+}

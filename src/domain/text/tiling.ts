@@ -1,9 +1,8 @@
-import { emOf } from './align.ts';
 import type { Alphabet, Match } from './alphabet.ts';
 import { isFringe, peakOf, rowsOf } from './anatomy.ts';
 import { fingerprintInk } from './fingerprint.ts';
 import { Moments } from './moments.ts';
-import { isBlank, type Span, type Strip, splitAtGaps, tie } from './strip.ts';
+import { emOf, isBlank, type Span, type Strip, splitAtGaps, tie } from './strip.ts';
 import type { Setting, Template } from './template.ts';
 
 /** In pixels of full ink, for a font of 16 px. Serifs and crossbars that touch tie by up to about 1.3. */
