@@ -1,6 +1,6 @@
 import { rowsOf } from './anatomy.ts';
 import { settleBars } from './bars.ts';
-import { type Glyph, isIdeograph, isLetterOrDigit } from './letters.ts';
+import { type Glyph, isIdeograph, isLetterOrDigit, isTelling } from './letters.ts';
 import type { TextLine } from './line.ts';
 import { settleRings } from './rings.ts';
 import { findSpaces, measureEm } from './spacing.ts';
@@ -22,7 +22,8 @@ export function compose(strip: Strip, all: readonly Glyph[]): TextLine | undefin
   const confidence = glyphs.reduce((sum, glyph) => sum + glyph.confidence, 0) / glyphs.length;
   const doubtful = glyphs.length < 3 || strip.rough || strip.cutAbove || strip.cutBelow;
   if (confidence < (doubtful ? MIN_DOUBTFUL_CONFIDENCE : MIN_CONFIDENCE)) return undefined;
-  if (!glyphs.some(({ text }) => isLetterOrDigit(text))) return undefined;
+  if (!glyphs.some(({ text }) => isTelling(text))) return undefined;
+  if (isDust(glyphs)) return undefined;
   if (glyphs.length === 1 && (strip.rough || isIconLike(first.text))) return undefined;
   if (doubtful && all.length - read.length > glyphs.length / 2) return undefined;
 
@@ -44,6 +45,24 @@ export function compose(strip: Strip, all: readonly Glyph[]): TextLine | undefin
   const { top, bottom } = rowsOf(strip, first.from, last.to);
   const box = { x: first.from, y: top, width: last.to - first.from, height: bottom - top };
   return { text: characters.join(''), box, confidence, offsets };
+}
+
+/** Mostly dots and strokes, with no word among them as a table of contents has. */
+function isDust(glyphs: readonly Glyph[]): boolean {
+  const kinds = glyphs
+    .map(({ text }) => (isTelling(text) ? 'w' : /[.:'`·,il]/.test(text) ? '.' : ' '))
+    .join('');
+  return (
+    glyphs.length > 3 &&
+    !kinds.includes('www') &&
+    kinds.replaceAll('.', '').length < 0.4 * glyphs.length &&
+    !/^[a-z]+$/i.test(
+      glyphs
+        .map(({ text }) => text)
+        .join('')
+        .replace(/ii+/g, '.'),
+    )
+  );
 }
 
 /** Characters that a close button, a radio button, a magnifier, a menu or a check box is taken for. */

@@ -131,7 +131,9 @@ function alikeFit(a: Box, b: Box, reach: number): number {
 
 /** A bracket, a caret, or the side of a button. */
 function isOneStroke({ top, bottom, crossings }: Box): boolean {
-  return crossings <= 1.3 * (bottom - top) && bottom - top >= MIN_SIDE_HEIGHT;
+  const height = bottom - top;
+  // At twice the pixel density, a border is thick enough for each of its two edges to count.
+  return height >= MIN_SIDE_HEIGHT && crossings <= (height >= 2 * MIN_SIDE_HEIGHT ? 2.5 : 1.3) * height;
 }
 
 function isDense({ left, right, crossings }: Box): boolean {

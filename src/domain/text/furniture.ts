@@ -38,20 +38,22 @@ function wipeFrame({ ink, width, height }: Sheet): void {
     for (let x = height >> 1; x < width - (height >> 1); x++) if (ink[x * height + y] === 0) return false;
     return true;
   };
-  if (width < 2 * height || height < 12 || !isRule(1) || !isRule(height - 2)) return;
-  let rim = 2;
-  while (rim < height / 6 && isRule(rim)) rim++;
+  if (width < 1.5 * height || height < 12) return;
+  let top = Math.floor(0.35 * height);
+  let bottom = Math.ceil(0.65 * height);
+  while (top >= 0 && !isRule(top)) top--;
+  while (top >= 0 && bottom < height && !isRule(bottom)) bottom++;
+  if (top < 0 || bottom >= height || bottom - top < 10) return;
   for (let start = 0; start < width * height; start += height)
-    ink.fill(0, start, start + rim).fill(0, start + height - rim, start + height);
-  for (const [first, step] of [
-    [2, 1],
-    [width - 3, -1],
-  ] as const) {
-    for (let x = first; Math.abs(x - first) < height / 2; x += step) {
-      const column = ink.subarray(x * height, (x + 1) * height);
-      if (x !== first && column.every((value) => value === 0)) break;
-      column.fill(0);
-    }
+    ink.fill(0, start, start + top + 1).fill(0, start + bottom, start + height);
+  // The sides, and the corners that curve into them, reach the rules as no letter does.
+  for (let x = 0; x < width; x++) {
+    const start = x * height;
+    const isNearEnd = x < height || x >= width - height;
+    if (isNearEnd && ink[start + top + 2] !== 0 && ink[start + bottom - 2] !== 0)
+      ink.fill(0, start, start + height);
+    else if (isNearEnd && ink[start + top + 2] === 0 && ink[start + bottom - 2] === 0)
+      ink.fill(0, start + top, start + top + 2).fill(0, start + bottom - 1, start + bottom);
   }
 }
 

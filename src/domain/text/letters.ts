@@ -23,6 +23,11 @@ export function isLetterOrDigit(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text);
 }
 
+/** A letter or a digit that a mere stroke could not be taken for. */
+export function isTelling(text: string): boolean {
+  return isLetterOrDigit(text) && !'iIl'.includes(text);
+}
+
 /** The narrowest and the widest ink of a character, across DejaVu, Liberation and Noto in all their styles. */
 export function widthRange(text: string): readonly [number, number] {
   if (isIdeograph(text)) return [0.5, 1.06];

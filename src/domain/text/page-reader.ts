@@ -7,7 +7,7 @@ import { fingerprintPixels } from './fingerprint.ts';
 import type { ReadRequest, TextLine } from './line.ts';
 import { inReadingOrder } from './reading-order.ts';
 import type { Recogniser } from './recogniser.ts';
-import { isCaption, isScenery, isShort } from './scenery.ts';
+import { isCaption, isScenery, isShort, isSpeckled } from './scenery.ts';
 import { Speller } from './speller.ts';
 import { cutStrip, type Strip } from './strip.ts';
 import { type View, viewsOf } from './view.ts';
@@ -90,7 +90,7 @@ export class PageReader {
       if (cached !== undefined) found.set(key, cached);
       if (cached !== undefined || unread.has(key)) continue;
       const strip = cutStrip(view, box);
-      if (!strip || (strip.rough && !isCaption(strip))) this.#lines.set(key, null);
+      if (!strip || isSpeckled(strip) || (strip.rough && !isCaption(strip))) this.#lines.set(key, null);
       else {
         if (strip.rough) roughLength += strip.width / strip.height;
         if (!strip.rough || roughLength <= MAX_ROUGH_LENGTH) unread.set(key, strip);
@@ -98,7 +98,9 @@ export class PageReader {
     }
     const spelled = await this.#speller.spell([...unread.values()]);
     [...unread].forEach(([key, strip], at) => {
-      const line = compose(strip, spelled[at] ?? []) ?? null;
+      const glyphs = spelled[at];
+      if (!glyphs) return;
+      const line = compose(strip, glyphs) ?? null;
       this.#lines.set(key, line);
       found.set(key, line);
     });

@@ -22,7 +22,8 @@ interface Context {
   /** The heights of small and of tall letters nearby, if there are any. */
   readonly small: number | undefined;
   readonly tall: number | undefined;
-  readonly touchesLetter: boolean;
+  /** The letters and digits right beside it, in the same word. */
+  readonly touching: string;
   readonly chinese: boolean;
 }
 
@@ -45,10 +46,15 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
       em: measureEm(strip, nearest),
       small: heightOf(/^[aemnr]$/),
       tall: heightOf(/^[bdhkABD-HKLMNPRTY2-9]$/),
-      touchesLetter: nearest.some(
-        ({ text, from, to }) =>
-          /[a-z]/i.test(text) && Math.max(from - glyph.to, glyph.from - to) < (glyph.to - glyph.from) * 0.7,
-      ),
+      touching: nearest
+        .filter(
+          (other) =>
+            other !== glyph &&
+            /\w/.test(other.text) &&
+            Math.abs(Math.max(other.from - glyph.to, glyph.from - other.to)) < 0.7 * (glyph.to - glyph.from),
+        )
+        .map(({ text }) => text)
+        .join(''),
       chinese,
     };
     const isFullWidth = glyph.text >= '！' && glyph.text <= '～';
@@ -90,8 +96,7 @@ function asLetter(strip: Strip, glyph: Aligned, context: Context): Aligned {
   let { text, confidence } = glyph;
   if (/^[0OoQqC]$/.test(text) && isBrackets(strip, glyph, em))
     return { ...glyph, text: '()', confidence: UNSURE, misfit: 0 };
-  if (text === '1' && !/\d/.test(before + after) && context.touchesLetter && hasFlatArm(strip, glyph))
-    text = 'l';
+  if (text === '1' && /^[a-z]+$/i.test(context.touching) && hasFlatArm(strip, glyph)) text = 'l';
   if ((text === '1' || text === '0') && /[a-z]/.test(before + after))
     confidence = Math.min(confidence, UNSURE);
   if (text === 'f') text += secondOfLigature(strip, glyph, em);
@@ -144,7 +149,7 @@ function hasFlatArm(strip: Strip, glyph: Glyph): boolean {
   return (
     arm.from >= glyph.from &&
     level > 0.6 * darkestIn(strip, stem, top) &&
-    darkestIn(strip, arm, top + 1) < 0.5 * level
+    darkestIn(strip, arm, top + 1) < 0.3 * level
   );
 }
 

@@ -9,6 +9,9 @@ const MIN_CAPTION_LENGTH = 3;
 const MIN_CAPTION_CONTRAST = 120;
 /** A page, a gradient and a button are all exactly even along a row; a photo is so only where it is blown out. */
 const MIN_EVEN_SHARE = 0.5;
+/** Of the ink in text, over 0.45 lies right under more ink, even in a bitmap font full of dashes. */
+const MIN_UPRIGHT_SHARE = 0.3;
+const MIN_SPECKS = 8;
 
 export function isShort({ width, height }: Rect): boolean {
   return width < MIN_CAPTION_LENGTH * height;
@@ -35,4 +38,16 @@ export function isCaption(strip: Strip): boolean {
   );
   const covered = bright.reduce((sum, { from, to }) => sum + to - from, 0);
   return bright.length >= 0.6 * (strip.width / height) && covered >= strip.width / 2;
+}
+
+/** Whether ink is loose specks and not strokes, as in dithering, noise or a starry sky. */
+export function isSpeckled({ ink, width, height }: Strip): boolean {
+  let inked = 0;
+  let upright = 0;
+  for (let at = 1; at < width * height; at++) {
+    if (ink[at] === 0) continue;
+    inked++;
+    if (ink[at - 1] !== 0) upright++;
+  }
+  return upright < MIN_UPRIGHT_SHARE * inked && inked > MIN_SPECKS;
 }

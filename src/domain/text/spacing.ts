@@ -111,7 +111,8 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
     }
     const step = steps[at] ?? 0;
     const letters = /^[a-z]+$/i.test(before + text);
-    if (pitch) return step > (isSurelyMonospaced || OFF_CENTRE.test(before + text) ? 1.5 : 1.22) * pitch;
+    if (pitch && (isSurelyMonospaced || OFF_CENTRE.test(before + text))) return step > 1.5 * pitch;
+    if (pitch) return step > 1.22 * pitch || excess > 2.2 * MIN_SPACE;
     if (excess - tracking < MIN_SPACE) return false;
     if (step > MAX_PITCH * em) return true;
     // Code set within prose: the gap is no space if it keeps the beat of its neighbours.

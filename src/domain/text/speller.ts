@@ -6,7 +6,7 @@ import { firstDoubt, unknownInk } from './doubts.ts';
 import { fingerprintInk } from './fingerprint.ts';
 import { learn } from './learn.ts';
 import { Lesson, type Question } from './lesson.ts';
-import { type Glyph, isWide } from './letters.ts';
+import { type Glyph, isTelling, isWide } from './letters.ts';
 import { proofread } from './proofread.ts';
 import type { Recogniser } from './recogniser.ts';
 import { fitToSheets, readClippings, sheetColumns } from './sheet.ts';
@@ -26,12 +26,21 @@ const MIN_NEIGHBOURS = 3;
 const MAX_LOOSE_WIDTH = 1.7;
 /** Ink that is tied more firmly to a known glyph may be a part of it, as the last stem of an `m` is. */
 const MAX_LOOSE_TIE = 0.25;
+/** In columns, about a fifth of a second: twice what all the icons of a busy desktop take when they are new. */
+const WASTE_ALLOWANCE = 4000;
 
 interface Line {
   readonly strip: Strip;
   /** From its first ink to its last. */
   readonly span: Span;
   readonly tiler: Tiler;
+  readonly effort: Effort;
+}
+
+/** The columns of one picture that the model was shown, by whether it found a letter in them. */
+interface Effort {
+  wasted: number;
+  useful: number;
 }
 
 /** Turns the ink of a line into glyphs: by learned templates where it can, and else by asking the model. */
@@ -56,9 +65,13 @@ export class Speller {
     return this.#alphabet.size;
   }
 
-  /** For each strip, its glyphs from left to right; none if it turns out not to be legible text. */
-  async spell(strips: readonly Strip[]): Promise<Glyph[][]> {
-    const results: Glyph[][] = strips.map(() => []);
+  /**
+   * For each strip, its glyphs from left to right; none if it turns out not to be legible text. Where so
+   * much was illegible that the rest is likely a picture, strips without a known letter are not tried at all.
+   */
+  async spell(strips: readonly Strip[]): Promise<(Glyph[] | undefined)[]> {
+    const results: (Glyph[] | undefined)[] = strips.map(() => undefined);
+    const effort = { wasted: 0, useful: 0 };
     let lesson = new Lesson();
     let waiting: { line: Line; at: number }[] = [];
     const finishLesson = async (): Promise<void> => {
@@ -71,8 +84,13 @@ export class Speller {
     for (const [at, strip] of strips.entries()) {
       const [span] = splitAtGaps(strip, { from: 0, to: strip.width }, strip.width);
       if (!span) continue;
-      const line = { strip, span, tiler: new Tiler(strip, this.#alphabet) };
+      const line = { strip, span, effort, tiler: new Tiler(strip, this.#alphabet) };
       const matches = line.tiler.tile(span);
+      if (
+        isSpent(effort) &&
+        !matches.some(({ template }) => isTelling(template.verdict.text) && !template.plain)
+      )
+        continue;
       const questions = this.#looseGlyphs(line, matches.map(glyphOf));
       if (questions.length === 0) results[at] = await this.#spellLine(line, matches);
       else {
@@ -98,7 +116,7 @@ export class Speller {
       .map(({ from, to }) => ({ strip, from, to, tiler, neighbours }));
   }
 
-  async #spellLine({ strip, span, tiler }: Line, tiled: readonly Match[]): Promise<Glyph[]> {
+  async #spellLine({ strip, span, tiler, effort }: Line, tiled: readonly Match[]): Promise<Glyph[]> {
     const isCut = strip.cutAbove || strip.cutBelow;
     const done: Glyph[] = [];
     let matches = tiled;
@@ -111,14 +129,25 @@ export class Speller {
       done.push(...known.slice(0, settled.length));
       if (!doubt) break;
       if (isCut && isHalved(strip, span)) return [];
-      const runs = this.counts.modelRuns;
+      const columns = this.counts.modelColumns;
       const read = await this.#read(strip, tiler, doubt, [...done, ...known.slice(settled.length)]);
       done.push(...read);
+      const spent = this.counts.modelColumns - columns;
+      const isUseful =
+        read.some(({ text, confidence }) => confidence > LEGIBLE && isTelling(text)) &&
+        shareLegible(read) >= 0.5;
+      effort[isUseful ? 'useful' : 'wasted'] += spent;
+      if (
+        !isUseful &&
+        isSpent(effort) &&
+        !done.some(({ text, confidence }) => confidence > LEGIBLE && isTelling(text))
+      )
+        return [];
       if (shareLegible(read) < (isCut ? 0.8 : 0.5) && (isCut || shareLegible(done) < 0.5)) failures++;
       if (failures > (isCut ? 0 : MAX_FAILURES) && done.length > 0 && span.to - doubt.to > strip.height)
         return [];
       from = doubt.to;
-      if (this.counts.modelRuns > runs) matches = tiler.tile({ from, to: span.to });
+      if (spent > 0) matches = tiler.tile({ from, to: span.to });
       matches = matches.filter((match) => match.from + match.to > 2 * from);
     }
     return done;
@@ -177,6 +206,10 @@ function isSkipped(strip: Strip, { text, from, to }: Glyph, sides: readonly (Gly
   return sides.some(
     (side) => side && side.confidence > LEGIBLE && Math.max(side.from - to, from - side.to) < 0.25 * em,
   );
+}
+
+function isSpent({ wasted, useful }: Effort): boolean {
+  return wasted > WASTE_ALLOWANCE + useful / 2;
 }
 
 function shareLegible(glyphs: readonly Glyph[]): number {
