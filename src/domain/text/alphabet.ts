@@ -14,6 +14,7 @@ export interface Match {
   readonly error: number;
 }
 
+/** Of the bytes. A day of prose in one font makes a few thousand blots, each a fifth of a template. */
 const BLOT_SHARE = 0.25;
 
 /** Every glyph shape that has been learned, in at most `limit` bytes, indexed by width and by spread. */

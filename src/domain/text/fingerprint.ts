@@ -2,7 +2,7 @@ import { intersect, type Rect } from '../pixels/rect.ts';
 import type { View } from './view.ts';
 
 // Two independent 32-bit lanes give 53 bits, the most that a number holds. Among a hundred thousand cached
-// entries, one look-up in 10^11 finds a stranger.
+// entries, about one look-up in 10^11 finds a stranger.
 const LANE_A = 0x9e3779b1 | 0;
 const LANE_B = 0x85ebca77 | 0;
 

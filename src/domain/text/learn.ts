@@ -8,7 +8,7 @@ import { type Setting, Template } from './template.ts';
 import { MAX_TIE, type Tiler } from './tiling.ts';
 import { Verdict } from './verdict.ts';
 
-/** On clean text the model gives right characters over 0.98 nineteen times in twenty, and wrong ones seldom. */
+/** Most right characters of clean text are over the first. At 0.93, wrong ones began to be learned. */
 const SURE = 0.97;
 const LIKELY = 0.8;
 const PLAUSIBLE = 0.5;

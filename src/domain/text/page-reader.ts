@@ -12,7 +12,7 @@ import { Speller } from './speller.ts';
 import { cutStrip, type Strip } from './strip.ts';
 import { type View, viewsOf } from './view.ts';
 
-/** About 8,000 lines, 15,000 glyph shapes and 8,000 clippings: a working day's documents and fonts. */
+/** About 10,000 lines, 3,500 glyphs in four positions each and 10,000 clippings: a working day's documents and fonts. */
 export const CACHE_BYTES = 24 * 2 ** 20;
 /** More than anyone's monitors and one capture session. */
 export const MAX_SURFACES = 8;

@@ -9,7 +9,7 @@ const MIN_CAPTION_LENGTH = 3;
 const MIN_CAPTION_CONTRAST = 120;
 /** A page, a gradient and a button are all exactly even along a row; a photo is so only where it is blown out. */
 const MIN_EVEN_SHARE = 0.5;
-/** Of the ink in text, over 0.45 lies right under more ink, even in a bitmap font full of dashes. */
+/** Letters are mostly upright strokes, so most of their ink lies right under more ink. Of sparse noise, little does. */
 const MIN_UPRIGHT_SHARE = 0.3;
 const MIN_SPECKS = 8;
 

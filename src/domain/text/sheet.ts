@@ -8,6 +8,7 @@ export interface Clipping extends Span {
 
 /** The rows that the ink above the baseline takes. At 24 the model begins to merge doubled letters. */
 const ASCENT_ROWS = 28;
+/** This leaves descenders their 7 rows above the margin. */
 const BASELINE_ROW = 31;
 const MIN_MARGIN = 2;
 /** Paper at both ends of a clipping, so that two of them stand a wide space apart. */

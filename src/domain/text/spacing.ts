@@ -8,12 +8,15 @@ const MIN_SPACE = 0.13;
 const MIN_SPACE_BESIDE_WIDE = 0.2;
 /** Monospaced fonts advance by 0.5 to 0.62 em, and hinting moves the size that we measure by a tenth. */
 const MIN_PITCH = 0.5;
-const MIN_LETTER_STEP = 0.41;
-const USUAL_PITCH = 0.55;
 const MAX_PITCH = 0.8;
+/** In ems. Two letters closer than this, middle to middle, are not monospaced even if both sit off centre. */
+const MIN_LETTER_STEP = 0.41;
+/** In ems: the least that the common monospaced fonts measure. */
+const USUAL_PITCH = 0.55;
 
 /** Ink is not quite centred in its cell: a bracket is off by a sixth of it. */
 const BEAT_SLACK = 0.2;
+/** Letters are better centred: an `r` by an eighth. */
 const LETTER_BEAT_SLACK = 0.16;
 
 /** Characters that a monospaced font may set well to one side of their cell. */

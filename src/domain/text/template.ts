@@ -9,15 +9,15 @@ export interface Setting {
 }
 
 /**
- * Of 255. The same glyph in another colour differs by up to 25, as rasterisers adjust their gamma to the
- * colour; `l` and `I` in Liberation Sans, the closest twins we know, differ by 60 or more.
+ * Of 255. The same glyph differs a little in another colour, as rasterisers adjust their gamma to it.
+ * A larger tolerance than this sixth of full ink saves the model almost nothing.
  */
 const PIXEL_TOLERANCE = 42;
 /** The share of a neighbouring glyph's ink that may spill into the column next to it. */
 const SPILL = 0.55;
 /** All differences together, as a share of the ink. */
 const MAX_ERROR = 0.13;
-/** A derived template is itself off by up to a quarter of full ink on slanted strokes. */
+/** A derived template is itself off on slanted strokes. At 90 and 0.24, letters began to be confused. */
 const DERIVED_PIXEL_TOLERANCE = 72;
 const DERIVED_MAX_ERROR = 0.2;
 /** What V8 spends on a template, its verdict and its array, besides the pixels. */

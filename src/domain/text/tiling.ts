@@ -9,6 +9,7 @@ import type { Setting, Template } from './template.ts';
 export const MAX_TIE = 1.6;
 /** A dot or a bar is a part of many letters, so it counts only where it stands nearly free. */
 const MAX_PLAIN_TIE = 0.5;
+/** A dot that touches anything is a serif or the ear of an `r`. */
 const MAX_DOT_TIE = 0.02;
 /** This many different shapes of one face on one baseline show that the line is set in it. */
 const WITNESSES = 2;
@@ -132,7 +133,13 @@ export class Tiler {
         !this.#mayBeOne(chosen[at - 1], match) &&
         !this.#mayBeOne(match, chosen[at + 1]),
     );
-    for (const blot of blots) if (!blot.recalled) this.#memorise(blot, trusted);
+    let next = 0;
+    for (const blot of blots) {
+      while ((trusted[next]?.to ?? strip.width + 1) <= blot.from) next++;
+      let end = next;
+      while ((trusted[end]?.from ?? strip.width) < blot.to) end++;
+      if (!blot.recalled) this.#memorise(blot, trusted.slice(next, end));
+    }
     return trusted;
   }
 
@@ -162,9 +169,8 @@ export class Tiler {
   }
 
   /** Remembers how a blot is tiled, if it is so wholly and on its own. */
-  #memorise(blot: Blot, matches: readonly Match[]): void {
+  #memorise(blot: Blot, inside: readonly Match[]): void {
     if (this.#strip.cutAbove || this.#strip.cutBelow) return;
-    const inside = matches.filter(({ from, to }) => to > blot.from && from < blot.to);
     if (inside.length === 0 || inside.some(({ from, to }) => from < blot.from - 1 || to > blot.to + 1))
       return;
     for (let x = blot.from; x < blot.to; x++)
