@@ -24,6 +24,7 @@ export function compose(strip: Strip, all: readonly Glyph[]): TextLine | undefin
   if (confidence < (doubtful ? MIN_DOUBTFUL_CONFIDENCE : MIN_CONFIDENCE)) return undefined;
   if (!glyphs.some(({ text }) => isTelling(text))) return undefined;
   if (isDust(glyphs)) return undefined;
+  if (glyphs.length === 2 && glyphs.some(({ text }) => text === '|')) return undefined;
   if (glyphs.length === 1 && (strip.rough || isIconLike(first.text))) return undefined;
   if (doubtful && all.length - read.length > glyphs.length / 2) return undefined;
 
