@@ -6,7 +6,6 @@ export default defineConfig({
     // Tests wait for conditions, never for a speed. These limits only end one that hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    env: { ORT_DISABLE_TELEMETRY: '1' },
     maxWorkers: 2,
   },
 });

@@ -4,4 +4,6 @@ import { ensureSystemPackages, FOR_BENCHMARK } from './system-packages.js';
 
 ensureSystemPackages(FOR_BENCHMARK, 'The benchmark');
 ensureBuild();
-await handOver('bench/recording.js', process.argv.slice(2));
+const [first, ...rest] = process.argv.slice(2);
+if (first === 'search') await handOver('bench/search.js', rest);
+else await handOver('bench/recording.js', process.argv.slice(2));

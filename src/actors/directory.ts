@@ -8,13 +8,16 @@ import type { ScreenWorker } from '../workers/screen.ts';
 import type { StoreReader } from '../workers/store-reader.ts';
 import type { StoreWriter } from '../workers/store-writer.ts';
 import type { TextWorker } from '../workers/text.ts';
-import type { Address } from './ask.ts';
+import { type Address, ask } from './ask.ts';
 import type {
   ControlProtocol,
+  EventsProtocol,
+  ExportProtocol,
   HistoryProtocol,
   LiveProtocol,
   PipelineProtocol,
   ScreenProtocol,
+  SqlProtocol,
   VisionProtocol,
 } from './protocols.ts';
 
@@ -33,6 +36,9 @@ export interface Directory {
   readonly recorder: Address<RecorderProtocol>;
   readonly pipeline: Address<PipelineProtocol>;
   readonly history: Address<HistoryProtocol>;
+  readonly exporter: Address<ExportProtocol>;
+  readonly sql: Address<SqlProtocol>;
+  readonly events: Address<EventsProtocol>;
   readonly screenChild: WorkerAddress<ProtocolOf<ScreenWorker>>;
   readonly textReader: WorkerAddress<ProtocolOf<TextWorker>>;
   readonly storeWriter: WorkerAddress<ProtocolOf<StoreWriter>>;
@@ -55,6 +61,21 @@ export function createDirectory(find: (id: keyof Directory) => AnyActorRef | und
     send: (request) => running(id, name).send({ type: 'request', request }),
     release: () => find(id)?.send({ type: 'release' }),
   });
+
+  // The store is created or migrated before its first use. If that fails, the next use tries again.
+  const writer = worker<ProtocolOf<StoreWriter>>('storeWriter', 'store writer');
+  let opened: Promise<void> | undefined;
+  const afterOpening = <P extends Protocol<P>>(address: WorkerAddress<P>): WorkerAddress<P> => ({
+    ...address,
+    send(request) {
+      opened ??= ask(writer, 'recover', undefined).catch((error: unknown) => {
+        opened = undefined;
+        throw error;
+      });
+      opened.then(() => address.send(request)).catch(request.reply.reject);
+    },
+  });
+
   return {
     control: actor('control', 'daemon'),
     capture: actor('capture', 'capture session'),
@@ -64,10 +85,13 @@ export function createDirectory(find: (id: keyof Directory) => AnyActorRef | und
     recorder: actor('recorder', 'recorder'),
     pipeline: actor('pipeline', 'recording pipeline'),
     history: actor('history', 'history'),
+    exporter: actor('exporter', 'video export'),
+    sql: actor('sql', 'SQL runner'),
+    events: actor('events', 'event stream'),
     screenChild: worker('screenChild', 'screen capture process'),
     textReader: worker('textReader', 'text reader'),
-    storeWriter: worker('storeWriter', 'store writer'),
-    storeReader: worker('storeReader', 'store reader'),
+    storeWriter: afterOpening(writer),
+    storeReader: afterOpening(worker('storeReader', 'store reader')),
     pool: worker('pool', 'picture pool'),
   };
 }

@@ -1,17 +1,22 @@
 import type { Picture } from '../domain/live/frame-ring.ts';
 import type { WindowText } from '../domain/live/screen-text.ts';
 import type { Region } from '../domain/live/vision.ts';
+import type { Transcript } from '../domain/notes.ts';
 import type { Rect, Size } from '../domain/pixels/rect.ts';
+import type { Activity, ActivityQuery } from '../domain/recording/activity.ts';
 import type { Entry } from '../domain/recording/backlog.ts';
-import type { Health, PipelineReport } from '../domain/recording/health.ts';
+import type { Film } from '../domain/recording/film.ts';
+import type { Health, PipelineReport, RecorderState } from '../domain/recording/health.ts';
 import type { RecordingOrder } from '../domain/recording/intent.ts';
 import type { PresenceSpan } from '../domain/recording/presence.ts';
 import type { Exchange } from '../domain/request.ts';
 import type { DesktopWindow, Monitor } from '../domain/screen/layout.ts';
 import type { Look, LookRequest } from '../domain/screen/look.ts';
 import type { Shot, Source } from '../domain/screen/source.ts';
-import type { Hit, SearchPage, SearchRequest } from '../domain/search/hit.ts';
+import type { Hit, Page, SearchRequest } from '../domain/search/hit.ts';
 import type { Settings } from '../domain/settings/resolve.ts';
+import type { SqlRow } from '../domain/sql.ts';
+import type { RenderOptions } from '../workers/pool.ts';
 
 /** The protocols of the actors that are tables of handlers. A chart's protocol stands beside the chart. */
 
@@ -93,20 +98,87 @@ export interface PipelineProtocol {
   report: Exchange<undefined, PipelineReport>;
 }
 
-export interface SearchResult extends SearchPage {
-  readonly hits: readonly (Hit & { readonly picture?: Picture; readonly pictureProblem?: string })[];
+export interface HistorySearch extends SearchRequest {
+  /** Which streams to search. */
+  readonly screen: boolean;
+  readonly audio: boolean;
+  /** `fitted` pictures are as many and as large as one MCP result holds. */
+  readonly pictures?: 'fitted' | 'whole';
+}
+
+export type ScreenHit = Hit & {
+  readonly kind: 'screen';
+  readonly at: number;
+  readonly picture?: Picture;
+  readonly pictureProblem?: string;
+};
+export type HistoryHit = ScreenHit | (Transcript & { readonly kind: 'audio' });
+
+export interface SearchResult extends Page<HistoryHit> {
   /** When there are no hits: what kept the recorder from seeing, if anything did. */
   readonly whyEmpty?: string;
 }
 
+export interface PictureRequest {
+  readonly options: RenderOptions;
+  readonly region?: Rect;
+  /** Areas of the frame to outline. */
+  readonly marks?: readonly Rect[];
+}
+
+export interface GivenFrame {
+  readonly path: string;
+  readonly at: number;
+  readonly app: string;
+  readonly title: string;
+  readonly focused: boolean;
+  readonly text: string;
+  readonly tags: readonly string[];
+}
+
 export interface HistoryProtocol {
-  /** `fitted` pictures are as many and as large as one MCP result holds. */
-  search: Exchange<SearchRequest & { pictures?: 'fitted' | 'whole' }, SearchResult>;
+  search: Exchange<HistorySearch, SearchResult>;
   picture: Exchange<
-    { frameId: number; format: 'jpeg' | 'png' },
-    { picture: Picture; rebuildMs: number; isKeyFrame: boolean }
+    PictureRequest & { frameId: number },
+    { picture: Picture; area: Rect; rebuildMs: number; isKeyFrame: boolean }
+  >;
+  activity: Exchange<ActivityQuery, Activity & { recorder: RecorderState }>;
+  addFrames: Exchange<
+    { device: string; frames: readonly GivenFrame[] },
+    { ids: readonly number[]; problems: readonly string[] }
   >;
   lastFrameAt: Exchange<undefined, number | undefined>;
+}
+
+export interface ExportProtocol {
+  /** A relative `path` starts from `cwd`, or from the data folder's exports. */
+  video: Exchange<
+    {
+      start: number;
+      end: number;
+      fps?: number;
+      monitor?: string;
+      path?: string;
+      cwd?: string;
+      ffmpeg: string;
+    },
+    Omit<Film, 'cuts'> & { path: string; bytes: number; missing: number }
+  >;
+}
+
+export interface SqlProtocol {
+  query: Exchange<string, SqlRow[]>;
+}
+
+export interface StreamEvent {
+  readonly name: string;
+  readonly data?: unknown;
+}
+
+export interface EventsProtocol {
+  subscribe: Exchange<{ images: boolean; emit: (event: StreamEvent) => void; until: AbortSignal }, undefined>;
+  publish: Exchange<StreamEvent, undefined>;
+  frameStored: Exchange<number, undefined>;
 }
 
 export interface ControlProtocol {

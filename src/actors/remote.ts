@@ -2,6 +2,8 @@ import { fork } from 'node:child_process';
 import { Worker } from 'node:worker_threads';
 import { type Remote as Wrapped, wrap } from 'comlink';
 import { Fault, fromOutcome, messageOf } from '../domain/fault.ts';
+import { type AnyRequest, answer, type Protocol } from '../domain/request.ts';
+import type { Address } from './ask.ts';
 import { type Exposed, endpointOf } from './endpoint.ts';
 
 /** A thread or child process. Unlike Comlink's own, its calls all fail when it dies. */
@@ -67,4 +69,11 @@ export function startChild(title: string, name: string, env: NodeJS.ProcessEnv, 
   });
   const proxy = wrap<Exposed>(endpointOf(child, (message) => child.send(message, () => {})));
   return { ...remoteOver(title, proxy, ended), close: () => void child.kill('SIGKILL') };
+}
+
+/** For a worker that serves one request and needs no supervisor. */
+export function addressOf<P extends Protocol<P>>(name: string, remote: Remote): Address<P> {
+  const send = ({ type, input, reply }: Omit<AnyRequest, 'type'> & { type: PropertyKey }): void =>
+    void answer(reply, () => remote.call(String(type), input));
+  return { name, send };
 }

@@ -8,7 +8,10 @@ import { log } from '../telemetry/log.ts';
 import { ask } from './ask.ts';
 import { controlActor, FLUSH_DEADLINE_MS, type Host } from './control.ts';
 import { createDirectory, type Directory } from './directory.ts';
-import { historyActor, storeOpener } from './history.ts';
+import { eventsActor } from './events.ts';
+import { exporterActor } from './history/exporter.ts';
+import { historyActor } from './history/history.ts';
+import { sqlActor } from './history/sql.ts';
 import { captureSessionActor } from './live/capture-session.ts';
 import { liveActor } from './live/live.ts';
 import { visionActor } from './live/vision.ts';
@@ -37,7 +40,6 @@ export function createSystem(folder: DataFolder, governance: Governance, host: H
   const actors = createDirectory((id) => root.system.get(id));
   const workers = new Workers();
   const screen = new Screen(actors, governance);
-  const openStore = storeOpener(actors);
   const paths = { database: folder.database, pictures: folder.pictures };
   const stopping = new AbortController();
 
@@ -69,8 +71,11 @@ export function createSystem(folder: DataFolder, governance: Governance, host: H
     capture: captureSessionActor(actors),
     live: liveActor(actors),
     vision: visionActor(actors),
-    history: historyActor(actors, openStore),
-    pipeline: pipelineActor(actors, governance, openStore),
+    history: historyActor(actors),
+    exporter: exporterActor(actors, folder.exports),
+    sql: sqlActor(actors, folder.database),
+    events: eventsActor(actors),
+    pipeline: pipelineActor(actors, governance),
     control: controlActor(actors, governance, host),
     recorder: recorderActor(actors, governance, () => stopping.signal.aborted),
   };

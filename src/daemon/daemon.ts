@@ -3,18 +3,17 @@ import type { Server } from 'node:net';
 import type { Host } from '../actors/control.ts';
 import { Keeper } from '../actors/keeper.ts';
 import { createSystem, type System } from '../actors/system.ts';
-import { storedKey } from '../adapters/data-folder/api-key.ts';
 import { installedBuild } from '../adapters/data-folder/build.ts';
 import { Governance } from '../adapters/data-folder/governance.ts';
 import type { DataFolder } from '../adapters/data-folder/paths.ts';
 import { messageOf } from '../domain/fault.ts';
-import { keySettings, portSettings } from '../domain/settings/catalog.ts';
+import { accessSettings, portSettings } from '../domain/settings/catalog.ts';
 import type { Settings } from '../domain/settings/resolve.ts';
 import { Dispatcher } from '../operations/dispatcher.ts';
 import { TraceExporter } from '../telemetry/exporter.ts';
 import { log } from '../telemetry/log.ts';
 import { DAEMON_ARGUMENTS } from '../transports/attach/start-daemon.ts';
-import { HttpListener } from '../transports/http/listener.ts';
+import { DEFAULT_PORT, HttpListener } from '../transports/http/listener.ts';
 import { listenOnSocket } from '../transports/socket/listener.ts';
 
 const FOLDER_CHECK_MS = 5000;
@@ -38,11 +37,19 @@ export class Daemon implements Host {
     this.#folder = folder;
     this.#governance = new Governance(folder);
     this.#system = createSystem(folder, this.#governance, this);
-    this.#dispatcher = new Dispatcher(this.#system.actors);
+    this.#dispatcher = new Dispatcher(
+      this.#system.actors,
+      () => this.#http.url ?? `http://127.0.0.1:${DEFAULT_PORT}`,
+    );
     this.#http = new HttpListener({
       dispatcher: this.#dispatcher,
-      keys: () =>
-        [storedKey(folder.key), this.#governance.readOrDefault(keySettings).SCREENPIPE_API_KEY ?? []].flat(),
+      version: this.version,
+      keys: () => this.#governance.keys(),
+      admission: () => {
+        const { AFTERIMAGE_API_AUTH, AFTERIMAGE_ALLOWED_ORIGINS: origins } =
+          this.#governance.readOrDefault(accessSettings);
+        return { origins, lan: this.#http.isOnLan, keyless: !AFTERIMAGE_API_AUTH && !this.#http.isOnLan };
+      },
       settings: () => this.#governance.settings,
       onRequest: () => this.#attend(0),
     });
@@ -76,7 +83,8 @@ export class Daemon implements Host {
   }
 
   async listen(settings: Settings): Promise<void> {
-    await this.#http.listen(settings.read(portSettings).AFTERIMAGE_PORT);
+    const { AFTERIMAGE_PORT, AFTERIMAGE_LISTEN_ON_LAN } = settings.read(portSettings);
+    await this.#http.listen(AFTERIMAGE_PORT, AFTERIMAGE_LISTEN_ON_LAN);
     this.#portProblem = undefined;
   }
 

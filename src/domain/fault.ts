@@ -5,6 +5,7 @@ export const FAULT_CODES = [
   'unauthorized',
   'not_found',
   'gone',
+  'too_large',
   'no_display',
   'unsupported_platform',
   'paused',

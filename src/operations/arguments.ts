@@ -10,14 +10,30 @@ export interface FlatSchema {
   readonly required?: string[];
 }
 
+const PROBLEMS_SHOWN = 5;
 const YES = /^(true|1|yes|on)$/i;
 const NO = /^(false|0|no|off)$/i;
+
+function isPlainList(value: unknown): boolean {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string' || typeof item === 'number');
+}
+
+/** A list or an object that came as text: JSON, or for a list, its items with commas. */
+function unpacked(value: string, type: 'array' | 'object'): unknown {
+  try {
+    if (/^\s*[[{]/.test(value)) return JSON.parse(value);
+  } catch {
+    return value;
+  }
+  return type === 'array' ? value.split(',') : value;
+}
 
 /** Models, URLs and shells all give "5" for 5 and "true" for true, and nothing for a value that they leave out. */
 function coerce(value: unknown, property: Property | undefined, required: boolean): unknown {
   const type = typeof property === 'object' ? property.type : undefined;
   if (value === null || (value === '' && !required)) return undefined;
-  if (type === 'string') return typeof value === 'number' ? String(value) : value;
+  if (type === 'string') return typeof value === 'number' || isPlainList(value) ? String(value) : value;
+  if (typeof value === 'string' && (type === 'array' || type === 'object')) return unpacked(value, type);
   if (typeof value !== 'string' && typeof value !== 'number') return value;
   const word = String(value).trim();
   if (type === 'boolean') return YES.test(word) ? true : NO.test(word) ? false : value;
@@ -32,6 +48,8 @@ function accepted(property: Property | undefined): string {
   if (property.enum) return `one of ${property.enum.join(', ')}`;
   if (type === 'boolean') return 'true or false';
   if (type === 'string') return maxLength ? `text of at most ${maxLength} characters` : 'text';
+  if (type === 'array') return 'a list of texts';
+  if (type !== 'integer' && type !== 'number') return 'a JSON object';
   const from = minimum !== undefined && minimum > Number.MIN_SAFE_INTEGER ? ` from ${minimum}` : '';
   const to = maximum !== undefined && maximum < Number.MAX_SAFE_INTEGER ? ` up to ${maximum}` : '';
   return `a ${type === 'integer' ? 'whole ' : ''}number${from}${to}`;
@@ -53,8 +71,9 @@ export function parseArguments<Shape extends z.ZodObject>(
   const problems = parsed.error.issues.map(({ code, path, message }) => {
     const name = String(path[0]);
     if (code === 'custom') return message;
+    if (path.length > 1) return `${path.join('.')}: ${message}.`;
     if (values[name] === undefined) return `${name} is required. Give ${accepted(properties[name])}.`;
     return `${name} cannot be ${JSON.stringify(values[name]).slice(0, 60)}. Give ${accepted(properties[name])}.`;
   });
-  throw new Fault('invalid_arguments', [...new Set(problems)].join(' '));
+  throw new Fault('invalid_arguments', [...new Set(problems)].slice(0, PROBLEMS_SHOWN).join(' '));
 }

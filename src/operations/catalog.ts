@@ -1,15 +1,43 @@
-import { captureOperations } from './capture.ts';
 import { controlOperations } from './control.ts';
-import { liveOperations } from './live.ts';
+import { skills } from './guides.ts';
+import { activitySummary } from './history/activity.ts';
+import { addContent } from './history/add.ts';
+import { exportOperations } from './history/export.ts';
+import { frameOperations } from './history/frames.ts';
+import { keywordOperations } from './history/keyword.ts';
+import { memoryOperations } from './history/memories.ts';
+import { searchOperations } from './history/search.ts';
+import { queryRecordings } from './history/sql.ts';
+import { tagOperations } from './history/tags.ts';
+import { captureOperations } from './live/capture.ts';
+import { liveOperations } from './live/view.ts';
 import type { Operation } from './operation.ts';
-import { searchOperations } from './search.ts';
 import { statusOperations } from './status.ts';
+import { streamOperations } from './streams.ts';
 
 /** In the order in which tools are listed: what an agent needs most comes first. */
 export const OPERATIONS: readonly Operation[] = [
   ...liveOperations,
   ...searchOperations,
+  activitySummary,
+  ...keywordOperations,
+  ...frameOperations,
+  ...tagOperations,
+  ...memoryOperations,
+  ...exportOperations,
+  queryRecordings,
+  addContent,
   ...captureOperations,
   ...statusOperations,
+  skills,
+  ...streamOperations,
   ...controlOperations,
 ];
+
+/** Each route, with its operation. */
+export const ROUTES = OPERATIONS.flatMap((operation) =>
+  (operation.routes ?? []).map((route) => {
+    const [method = '', path = ''] = route.split(' ');
+    return { operation, route, method, path };
+  }),
+);

@@ -11,16 +11,22 @@ export interface Dispatch extends Omit<Call, 'trace'> {
   readonly arguments: Readonly<Record<string, unknown>>;
   readonly caller: Caller;
   readonly requestId: string;
+  /** Where a stream's values go. */
+  readonly emit?: (value: unknown) => void;
 }
 
-function authorise({ effect, route }: Operation, { transport, authenticated }: Caller): void {
-  if (!authenticated && !route?.open) {
+export function mayCall({ access: needed = 'full' }: Operation, { access }: Caller): boolean {
+  return access === 'full' || access === needed;
+}
+
+export function authorise(operation: Operation, caller: Caller): void {
+  if (!mayCall(operation, caller)) {
     throw new Fault(
       'unauthorized',
       'unauthorized: send "Authorization: Bearer <key>" with the key from `afterimage auth token`.',
     );
   }
-  if (effect === 'control' && transport !== 'cli') {
+  if (operation.effect === 'control' && caller.transport !== 'cli') {
     throw new Fault('unauthorized', 'unauthorized: only the user can do this, with the afterimage command.');
   }
 }
@@ -28,9 +34,11 @@ function authorise({ effect, route }: Operation, { transport, authenticated }: C
 /** The one way from any transport to the actors. It authorises, validates and traces, and throws only `Fault`. */
 export class Dispatcher {
   readonly #actors: Directory;
+  readonly #url: () => string;
 
-  constructor(actors: Directory) {
+  constructor(actors: Directory, url: () => string) {
     this.#actors = actors;
+    this.#url = url;
   }
 
   async dispatch({
@@ -40,6 +48,7 @@ export class Dispatcher {
     requestId,
     signal,
     progress,
+    emit = () => {},
   }: Dispatch): Promise<Answer> {
     const attributes = { 'afterimage.request_id': requestId, 'afterimage.transport': caller.transport };
     try {
@@ -48,6 +57,9 @@ export class Dispatcher {
         const context: Context = {
           caller,
           actors: this.#actors,
+          url: this.#url(),
+          emit,
+          signal,
           ask: (address, type, input, deadlineMs) =>
             ask(address, type, input, { signal, progress, trace, deadlineMs }),
         };

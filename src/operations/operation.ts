@@ -3,16 +3,20 @@ import type { Address } from '../actors/ask.ts';
 import type { Directory } from '../actors/directory.ts';
 import type { Picture } from '../domain/live/frame-ring.ts';
 import type { Protocol } from '../domain/request.ts';
+import type { Toolset } from '../domain/settings/catalog.ts';
 import type { Settings } from '../domain/settings/resolve.ts';
 import { type FlatSchema, parseArguments } from './arguments.ts';
+
+/** `full` is the user, by the socket's permissions or by the key. `guest` is a keyless caller of `mcp --http`. */
+export type Access = 'none' | 'guest' | 'full';
 
 export interface Caller {
   /** One connection. */
   readonly id: string;
-  readonly transport: 'stdio' | 'rest' | 'cli';
-  /** The socket is the user's own, by its permissions. On a port, it takes the key. */
-  readonly authenticated: boolean;
+  readonly transport: 'stdio' | 'http' | 'rest' | 'cli';
+  readonly access: Access;
   readonly settings: Settings;
+  readonly cwd?: string;
 }
 
 export type Content =
@@ -22,6 +26,11 @@ export type Content =
 export interface Context {
   readonly caller: Caller;
   readonly actors: Directory;
+  /** Where links begin. */
+  readonly url: string;
+  /** For a stream: sends a value to the caller, until `signal` says that it has left. */
+  readonly emit: (value: unknown) => void;
+  readonly signal: AbortSignal;
   /** Sends the operation's event, with the call's signal, trace and progress. */
   ask<P extends Protocol<P>, K extends keyof P & string>(
     address: Address<P>,
@@ -36,26 +45,38 @@ export interface File {
   readonly headers: Readonly<Record<string, string>>;
 }
 
+/** `:name` in the path is an argument. WS is a WebSocket. */
+export type Route = `${'GET' | 'POST' | 'PUT' | 'DELETE' | 'WS'} /${string}`;
+
 interface Description {
   /** Also the tool's name. */
   readonly name: string;
   readonly title: string;
   readonly description: string;
-  /** `session` changes only the live capture session. `control` is for the user alone, never a tool or a route. */
-  readonly effect: 'read' | 'session' | 'control';
-  /** Offered over MCP, with these defaults in place of the input's own, and without these arguments. */
+  /** `update` is a write that can be repeated. `control` is for the user alone, never a tool or a route. */
+  readonly effect: 'read' | 'write' | 'update' | 'control';
+  /** Who may call it besides those with `full` access. */
+  readonly access?: Access;
   readonly tool?: {
+    /** With none, it is always listed. */
+    readonly set?: Toolset;
+    /** In place of the input's own. */
     readonly defaults?: Readonly<Record<string, unknown>>;
+    /** Arguments that only the routes take. */
     readonly hide?: readonly string[];
+    /** Other names that arguments are accepted under. */
+    readonly aliases?: Readonly<Record<string, string>>;
+    readonly httpOnly?: boolean;
   };
-  /** `open` routes need no key. `:name` in the path is an argument. */
-  readonly route?: { readonly method: 'GET'; readonly path: string; readonly open?: boolean };
+  readonly routes?: readonly Route[];
+  /** Its answer has `data` rows, so its routes take `format` and `fields`. */
+  readonly tabular?: boolean;
   /** It may send the screen to a service that the caller chose. */
   readonly reachesOut?: boolean;
 }
 
-/** All that there is to say about one thing that a caller can ask. Tools, routes and commands derive from it. */
-interface Declaration<Input extends z.ZodObject, Output> extends Description {
+/** All that there is to say about one thing that a caller can ask. Tools, routes and their docs derive from it. */
+export interface Declaration<Input extends z.ZodObject, Output> extends Description {
   readonly input: Input;
   /** The answer as JSON. Absent where the answer is only ever presented, or is a file. */
   readonly output?: z.ZodType<Output>;
@@ -73,6 +94,7 @@ export interface Answer {
 
 export interface Operation extends Description {
   readonly schema: FlatSchema;
+  readonly output?: z.ZodType;
   perform(given: Readonly<Record<string, unknown>>, context: Context): Promise<Answer>;
 }
 

@@ -10,7 +10,8 @@ const healthCheck = defineOperation({
     'Says whether the screen is being recorded, and what is wrong if anything is. Use it when a search finds less than expected.',
   effect: 'read',
   tool: {},
-  route: { method: 'GET', path: '/health', open: true },
+  access: 'none',
+  routes: ['GET /health'],
   input: z.object({}),
   output: healthSchema,
   run: (_, { ask, actors }) => ask(actors.control, 'health', undefined),
@@ -22,7 +23,7 @@ const listMonitors = defineOperation({
   description: 'Lists the monitors, with the numbers and names that the live tools take.',
   effect: 'read',
   tool: {},
-  route: { method: 'GET', path: '/vision/list' },
+  routes: ['GET /vision/list'],
   input: z.object({}),
   output: z.array(
     z.object({
@@ -56,4 +57,18 @@ const listMonitors = defineOperation({
   },
 });
 
-export const statusOperations = [healthCheck, listMonitors];
+const visionStatus = defineOperation({
+  name: 'vision-status',
+  title: 'The state of screen recording',
+  description: "The recorder's state, with no_monitors while it waits for a screen.",
+  effect: 'read',
+  routes: ['GET /vision/status'],
+  input: z.object({}),
+  output: z.object({ status: z.string(), message: z.string(), monitors: z.array(z.string()) }),
+  async run(_, { ask, actors }) {
+    const { recording, message, monitors } = await ask(actors.control, 'health', undefined);
+    return { status: recording.state === 'waiting' ? 'no_monitors' : recording.state, message, monitors };
+  },
+});
+
+export const statusOperations = [healthCheck, listMonitors, visionStatus];

@@ -23,6 +23,25 @@ export class Database {
     return this.#prepared(sql).all(...values);
   }
 
+  /** Rows one by one, for a caller that may stop early. */
+  *each<Row>(sql: string, ...values: Value[]): Generator<Row> {
+    const rows = this.#prepared(sql).iterate(...values);
+    try {
+      for (let next = rows.next(); !next.done; next = rows.next()) yield next.value;
+    } finally {
+      // A statement that is left unfinished keeps its snapshot.
+      rows.return?.();
+    }
+  }
+
+  /** Rows as arrays, in no set order. They cross from SQLite as one JSON text, several times faster than one by one. */
+  tuples<Row extends Value[]>(columns: string, from: string, ...values: Value[]): Row[] {
+    return JSON.parse(
+      this.get<{ rows: string }>(`SELECT json_group_array(json_array(${columns})) AS rows ${from}`, ...values)
+        ?.rows ?? '[]',
+    );
+  }
+
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
     return this.#prepared(sql).get(...values);
   }

@@ -26,6 +26,8 @@ const STEPS: readonly string[] = [
     id INTEGER PRIMARY KEY,
     monitor_id INTEGER NOT NULL,
     started_at INTEGER NOT NULL,
+    -- 1 for a frame that a caller added: an instant of its own, with its text as given.
+    added INTEGER NOT NULL DEFAULT 0,
     -- Null while the scene is open. Then its end, moved later if that is taken: its row in scene_words.
     index_key INTEGER UNIQUE
   ) STRICT;
@@ -44,11 +46,15 @@ const STEPS: readonly string[] = [
     until INTEGER NOT NULL,
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
+    -- The window in front.
+    window_id INTEGER NOT NULL,
+    focused INTEGER NOT NULL,
     -- The frame's picture is its chain's file up to this byte. Null when it has no picture.
     chain_id INTEGER,
     chain_end INTEGER,
     UNIQUE (scene_id, position)
   ) STRICT;
+  CREATE INDEX frames_by_time ON frames (at);
 
   CREATE TABLE lines (
     id INTEGER PRIMARY KEY,
@@ -83,6 +89,8 @@ const STEPS: readonly string[] = [
     last INTEGER,
     pane INTEGER NOT NULL,
     line_id INTEGER NOT NULL,
+    -- A Bloom filter of the line's tokens, so that a search fetches only the lines that may match.
+    signature INTEGER NOT NULL,
     percent_sure INTEGER NOT NULL,
     x INTEGER NOT NULL,
     y INTEGER NOT NULL,
@@ -101,6 +109,45 @@ const STEPS: readonly string[] = [
   -- It is given tokens, not text, so that folding and Chinese are ours to decide. It keeps no copy of them.
   CREATE VIRTUAL TABLE scene_words USING fts5 (tokens, content = '', columnsize = 0, detail = none, tokenize = ascii);
   INSERT INTO scene_words (scene_words, rank) VALUES ('secure-delete', 1);
+
+  CREATE TABLE transcripts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at INTEGER NOT NULL,
+    device TEXT NOT NULL,
+    engine TEXT NOT NULL,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX transcripts_by_time ON transcripts (at);
+  CREATE VIRTUAL TABLE transcript_words USING fts5 (tokens, content = '', columnsize = 0, detail = none, tokenize = ascii);
+  INSERT INTO transcript_words (transcript_words, rank) VALUES ('secure-delete', 1);
+
+  CREATE TABLE tags (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+
+  -- kind is 'vision' for a frame and 'audio' for a transcript.
+  CREATE TABLE taggings (
+    kind TEXT NOT NULL,
+    item_id INTEGER NOT NULL,
+    tag_id INTEGER NOT NULL,
+    PRIMARY KEY (kind, item_id, tag_id)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX taggings_by_tag ON taggings (tag_id);
+
+  CREATE TABLE memories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    content TEXT NOT NULL,
+    source TEXT NOT NULL,
+    -- These two are JSON.
+    source_context TEXT,
+    tags TEXT NOT NULL,
+    importance REAL NOT NULL,
+    frame_id INTEGER,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL
+  ) STRICT;
   `,
 ];
 

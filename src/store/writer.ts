@@ -1,8 +1,12 @@
+import type { Memory, MemoryChange, NewMemory, Tagging, Transcript } from '../domain/notes.ts';
 import type { PresenceSpan } from '../domain/recording/presence.ts';
 import { Database, storeFault } from './database.ts';
+import { addMemory, changeMemory, deleteMemory } from './memories.ts';
 import { checkFormat, migrate } from './migrations.ts';
 import { PictureFiles } from './picture-files.ts';
-import { addFrame, type ChainEnd, type NewFrame } from './writing/add-frame.ts';
+import { setTags } from './tags.ts';
+import { addTranscript } from './transcripts.ts';
+import { addFrame, addInstant, type Frame, type NewFrame, type StoredFrame } from './writing/add-frame.ts';
 import { windowId } from './writing/names.ts';
 import { closeScene, extendScene, openScenes } from './writing/scenes.ts';
 
@@ -14,7 +18,16 @@ export interface StorePaths {
 export interface StoreWriter {
   /** Creates or migrates the store, and closes the scenes that a crash left open. */
   recover(input: undefined): void;
-  addFrame(frame: NewFrame): { id: number; chain?: ChainEnd };
+  addFrame(frame: NewFrame): StoredFrame;
+  /** Many frames in one transaction, for history that comes in bulk. */
+  addFrames(frames: readonly NewFrame[]): StoredFrame[];
+  /** Frames that a caller gives: all of them, or none. Gives their ids. */
+  addInstants(frames: readonly (Frame & { readonly tags: readonly string[] })[]): number[];
+  addTranscript(transcript: Omit<Transcript, 'id' | 'tags'>): number;
+  setTags(tagging: Tagging): void;
+  addMemory(memory: NewMemory): Memory;
+  changeMemory(change: MemoryChange): Memory;
+  deleteMemory(id: number): void;
   /** The last frames of these monitors were still up at this time. With `end`, they were not seen after it. */
   markSeen(input: { monitors: readonly string[]; at: number; end: boolean }): void;
   savePresence(spans: readonly PresenceSpan[]): void;
@@ -56,6 +69,20 @@ export function createWriter(paths: StorePaths): StoreWriter {
         for (const scene of openScenes(db)) closeScene(db, scene);
       }),
     addFrame: (frame) => write((db) => addFrame(db, files, frame)),
+    addFrames: (frames) => write((db) => frames.map((frame) => addFrame(db, files, frame))),
+    addInstants: (frames) =>
+      write((db) =>
+        frames.map((frame) => {
+          const { id } = addInstant(db, files, frame);
+          setTags(db, { kind: 'vision', id, tags: frame.tags, present: true });
+          return id;
+        }),
+      ),
+    addTranscript: (transcript) => write((db) => addTranscript(db, transcript)),
+    setTags: (tagging) => write((db) => setTags(db, tagging)),
+    addMemory: (memory) => write((db) => addMemory(db, memory)),
+    changeMemory: (change) => write((db) => changeMemory(db, change)),
+    deleteMemory: (id) => write((db) => deleteMemory(db, id)),
     markSeen: ({ monitors, at, end }) =>
       write((db) => {
         for (const scene of openScenes(db, monitors)) {

@@ -3,44 +3,65 @@ import type { encodeFrame } from '../adapters/codec/encode.ts';
 import { outline } from '../adapters/pictures/outline.ts';
 import { pack, unpack } from '../adapters/pictures/pack.ts';
 import type { RenderOptions } from '../adapters/pictures/render.ts';
+import { createChainState } from '../domain/codec/chain-state.ts';
 import { DamagedPictureError } from '../domain/codec/damaged-picture.ts';
 import { Fault, type Outcome } from '../domain/fault.ts';
-import type { PackedBitmap } from '../domain/live/frame-ring.ts';
-import type { Bitmap } from '../domain/pixels/bitmap.ts';
+import type { PackedBitmap, Picture } from '../domain/live/frame-ring.ts';
+import { type Bitmap, crop } from '../domain/pixels/bitmap.ts';
 import { changesButCaret } from '../domain/pixels/caret.ts';
-import type { Rect } from '../domain/pixels/rect.ts';
+import { type Rect, shift, whole } from '../domain/pixels/rect.ts';
+import { clipRegion } from '../domain/screen/source.ts';
 
 // Loaded at first need: a thread that only records may never use them.
 const rendering = () => import('../adapters/pictures/render.ts');
 
-const table = {
-  encodeFrame: async (request: Parameters<typeof encodeFrame>[0]) =>
-    (await import('../adapters/codec/encode.ts')).encodeFrame(request),
+interface Drawing {
+  readonly options: RenderOptions;
+  /** Areas to outline. */
+  readonly marks?: readonly Rect[];
+}
 
-  async rebuildFrame({ records, options }: { records: readonly Uint8Array[]; options: RenderOptions }) {
-    const [{ decodeFrame }, { render }] = await Promise.all([
-      import('../adapters/codec/decode.ts'),
-      rendering(),
-    ]);
+async function draw({ bitmap, options, marks = [] }: Drawing & { bitmap: Bitmap }): Promise<Picture> {
+  return (await rendering()).render(marks.length > 0 ? await outline(bitmap, marks) : bitmap, options);
+}
+
+const encode: typeof encodeFrame = async (request) =>
+  (await import('../adapters/codec/encode.ts')).encodeFrame(request);
+
+const table = {
+  encodeFrame: encode,
+
+  /** A picture file as a chain of one frame. */
+  async encodeFile(path: string) {
+    const bitmap = await (await import('../adapters/pictures/read-file.ts')).readPictureFile(path);
+    const size = { width: bitmap.width, height: bitmap.height };
+    const { record } = await encode({
+      state: createChainState(size),
+      bitmap,
+      changed: [whole(size)],
+      video: [],
+    });
+    return { size, record };
+  },
+
+  async rebuildFrame({
+    records,
+    region,
+    ...how
+  }: Drawing & { records: readonly Uint8Array[]; region?: Rect }) {
+    const [{ decodeFrame }] = await Promise.all([import('../adapters/codec/decode.ts'), rendering()]);
     const started = performance.now();
-    const bitmap = await decodeFrame(records).catch((error: unknown) => {
+    const frame = await decodeFrame(records).catch((error: unknown) => {
       throw error instanceof DamagedPictureError ? new Fault('gone', error.message) : error;
     });
     const rebuildMs = performance.now() - started;
-    return { picture: await render(bitmap, options), rebuildMs, isKeyFrame: records.length === 1 };
+    const area = clipRegion(region, frame);
+    const marks = how.marks?.map((mark) => shift(mark, -area.x, -area.y));
+    const picture = await draw({ ...how, marks, bitmap: region ? crop(frame, area) : frame });
+    return { picture, area, rebuildMs, isKeyFrame: records.length === 1 };
   },
 
-  async render({
-    bitmap,
-    options,
-    marks,
-  }: {
-    bitmap: Bitmap;
-    options: RenderOptions;
-    marks?: readonly Rect[];
-  }) {
-    return (await rendering()).render(marks ? await outline(bitmap, marks) : bitmap, options);
-  },
+  render: draw,
 
   async hash(bitmap: Bitmap) {
     return (await rendering()).perceptualHash(bitmap);
@@ -52,6 +73,7 @@ const table = {
   unpack,
 };
 
+export type { RenderOptions };
 export type PoolWorker = typeof table;
 
 export default function run({ type, input }: { type: string; input: unknown }): Promise<Outcome<unknown>> {

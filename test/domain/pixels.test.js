@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { crop, paste } from '../../src/domain/pixels/bitmap.ts';
+import { pixelWords } from '../../src/domain/pixels/bitmap.ts';
 import { changesButCaret } from '../../src/domain/pixels/caret.ts';
 import { differences } from '../../src/domain/pixels/diff.ts';
 import { hammingDistance, phash } from '../../src/domain/pixels/phash.ts';
+import { pasteRuns, toRuns } from '../../src/domain/pixels/runs.ts';
 import { Mirror } from '../../src/domain/screen/mirror.ts';
 import { BLACK, canvas, GREY, rect, WHITE } from '../support/canvas.js';
 
@@ -28,11 +29,18 @@ test('pasting the differences makes one picture the other', () => {
     .map((all) => page(...all.map(([x, y, w, h, colour]) => [rect(x, y, w, h), colour])));
   fc.assert(
     fc.property(picture, picture, (before, after) => {
-      for (const box of differences(before, after)) paste(before, crop(after, box));
+      for (const box of differences(before, after)) pasteRuns(before, toRuns(after, box));
       return Buffer.compare(before.data, after.data) === 0;
     }),
     { seed: 1 },
   );
+});
+
+test('runs hold a picture with no repeats, larger than their scratch memory', () => {
+  const [noise, copy] = [canvas(1200, 700), canvas(1200, 700)];
+  pixelWords(noise).set(Int32Array.from({ length: 1200 * 700 }, (_, index) => index));
+  pasteRuns(copy, toRuns(noise, rect(0, 0, 1200, 700)));
+  expect(Buffer.compare(noise.data, copy.data)).toBe(0);
 });
 
 test('a bar caret, a block caret and a block over a letter are no change', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { crop, paste } from '../../src/domain/pixels/bitmap.ts';
+import { pasteRuns, toRuns } from '../../src/domain/pixels/runs.ts';
 import { Backlog } from '../../src/domain/recording/backlog.ts';
 import { CpuBudget } from '../../src/domain/recording/cpu-budget.ts';
 import { Presence } from '../../src/domain/recording/presence.ts';
@@ -11,14 +11,14 @@ test('an overfull backlog skips the briefest frames, counts them, and loses none
   const last = canvas(60, 60, ...strokes);
   for (const [index, [box]] of strokes.entries()) {
     const at = index * 100 + (index > 5 ? 5000 : 0);
-    backlog.push({ kind: 'change', change: { monitor: 'm', size: last, at, patches: [crop(last, box)] } });
+    backlog.push({ kind: 'change', change: { monitor: 'm', size: last, at, patches: [toRuns(last, box)] } });
     backlog.push({ kind: 'still', at });
   }
   expect([backlog.frames, backlog.skipped]).toEqual([24, 36]);
 
   const [rebuilt, times] = [canvas(60, 60), []];
   for (let entry = backlog.shift(); entry?.change; entry = backlog.shift()) {
-    for (const patch of entry.change.patches) paste(rebuilt, patch);
+    for (const patch of entry.change.patches) pasteRuns(rebuilt, patch);
     times.push(entry.change.at);
   }
   expect(rebuilt.data).toEqual(last.data);

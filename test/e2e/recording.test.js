@@ -120,7 +120,7 @@ test('REST needs the key, refuses web pages, and names what is wrong', async () 
     400,
     expect.stringMatching(/limit cannot be -1/),
   ]);
-  expect(await answer(app.fetch('/nowhere'))).toEqual([404, expect.stringMatching(/GET \/search/)]);
+  expect(await answer(app.fetch('/nowhere'))).toEqual([404, expect.stringMatching(/openapi\.json/)]);
 });
 
 test('presence spans follow the focus, and a still screen counts as time without frames', async () => {

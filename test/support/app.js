@@ -19,12 +19,13 @@ export function temporaryFolder() {
 }
 
 /** The SDK's own client, with shorthands. */
-function shorthands(client, stderr) {
+export function shorthands(client, stderr) {
   const call = async (name, given, options) => {
     const result = await client.callTool({ name, arguments: given }, undefined, {
       timeout: 110_000,
       ...options,
     });
+    expect(result._meta['screenpipe/request_id']).toMatch(/^[0-9a-f-]{36}$/);
     const texts = result.content.filter(({ type }) => type === 'text').map(({ text }) => text);
     const images = result.content
       .filter(({ type }) => type === 'image')
@@ -124,6 +125,16 @@ export class App {
 
   fetch(path, headers = {}) {
     return fetch(this.url + path, { headers: { authorization: `Bearer ${this.key}`, ...headers } });
+  }
+
+  async send(method, path, body) {
+    const headers = { authorization: `Bearer ${this.key}`, 'content-type': 'application/json' };
+    const response = await fetch(this.url + path, {
+      method,
+      headers,
+      body: typeof body === 'object' ? JSON.stringify(body) : body,
+    });
+    return { status: response.status, body: await response.json() };
   }
 
   async health() {

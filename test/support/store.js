@@ -51,6 +51,6 @@ export function openStore(paths = storePaths()) {
         ...more,
       });
     },
-    search: (query, more) => reader.search({ query, limit: 20, offset: 0, textLimit: 0, ...more }),
+    search: (query, more) => reader.search({ query, limit: 20, offset: 0, ...more }),
   };
 }

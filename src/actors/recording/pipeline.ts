@@ -25,7 +25,6 @@ const MAX_UNSAVED_SPANS = 2000;
 class Pipeline {
   readonly #actors: Directory;
   readonly #cpuPercent: () => number;
-  readonly #openStore: () => Promise<void>;
   readonly #backlog = new Backlog();
   readonly #tracks = new Map<string, Track>();
   readonly #spans = new Map<number, PresenceSpan>();
@@ -41,9 +40,8 @@ class Pipeline {
   #storedUntil: number | undefined;
   #markedAt = 0;
 
-  constructor(actors: Directory, governance: Governance, openStore: () => Promise<void>) {
+  constructor(actors: Directory, governance: Governance) {
     this.#actors = actors;
-    this.#openStore = openStore;
     this.#cpuPercent = () => governance.readOrDefault(recordingSettings).AFTERIMAGE_CPU_BUDGET;
     this.#budget = new CpuBudget(this.#cpuPercent(), performance.now());
   }
@@ -159,7 +157,6 @@ class Pipeline {
     if (this.#failures > 1)
       await this.#rest(Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (this.#failures - 2)));
     try {
-      await this.#openStore();
       await work();
       this.#failures = 0;
       this.#problem = undefined;
@@ -177,13 +174,9 @@ class Pipeline {
   }
 }
 
-export function pipelineActor(
-  actors: Directory,
-  governance: Governance,
-  openStore: () => Promise<void>,
-): AnyActorLogic {
+export function pipelineActor(actors: Directory, governance: Governance): AnyActorLogic {
   return service<PipelineProtocol>(() => {
-    const pipeline = new Pipeline(actors, governance, openStore);
+    const pipeline = new Pipeline(actors, governance);
     return {
       add: (entry) => void pipeline.add(entry),
       savePresence: (spans) => void pipeline.savePresence(spans),

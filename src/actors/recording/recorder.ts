@@ -106,7 +106,10 @@ export function recorderActor(
   governance: Governance,
   isStopping: () => boolean,
 ): AnyActorLogic {
-  const isWanted = (): boolean => governance.intent.recording !== undefined && !isStopping();
+  const isWanted = (): boolean =>
+    governance.intent.recording !== undefined &&
+    !isStopping() &&
+    !governance.readOrDefault(recordingSettings).AFTERIMAGE_DISABLE_VISION;
   return recorderMachine.provide({
     guards: { isWanted, isPaused: () => governance.isPaused() },
     actions: { closeDevices: () => actors.screenChild.release() },

@@ -1,6 +1,7 @@
 import { type ChainState, createChainState } from '../../domain/codec/chain-state.ts';
-import { type Bitmap, createSharedBitmap, paste } from '../../domain/pixels/bitmap.ts';
+import { type Bitmap, createSharedBitmap } from '../../domain/pixels/bitmap.ts';
 import { type Rect, subtract, whole } from '../../domain/pixels/rect.ts';
+import { pasteRuns } from '../../domain/pixels/runs.ts';
 import type { Change } from '../../domain/screen/look.ts';
 import type { ChainEnd } from '../../workers/store-writer.ts';
 import { ask } from '../ask.ts';
@@ -33,7 +34,7 @@ export class Track {
   }
 
   apply({ patches, ...frame }: Change): void {
-    for (const patch of patches) paste(this.canvas, patch);
+    for (const patch of patches) pasteRuns(this.canvas, patch);
     // What was video was stored lossily, so it counts as changed once it is video no more.
     const calmed = frame.video.reduce<readonly Rect[]>(
       (rest, hole) => rest.flatMap((rect) => subtract(rect, hole)),
@@ -52,7 +53,7 @@ export class Track {
   }
 
   /** Reads first, so that nothing is ever written that has not been read. */
-  async store({ textReader, pool, storeWriter }: Directory): Promise<void> {
+  async store({ textReader, pool, storeWriter, events }: Directory): Promise<void> {
     if (!this.#unstored) return;
     const { monitor, size, at, panes, video } = this.#unstored;
     const [bitmap, changed, chain] = [this.canvas, this.#changed, this.#chain];
@@ -84,5 +85,6 @@ export class Track {
     this.#unstored = undefined;
     this.#follows = true;
     this.hasText = lines.length > 0;
+    await ask(events, 'frameStored', stored.id);
   }
 }

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import { type Intent, isPaused, type RecordingOrder } from '../../domain/recording/intent.ts';
-import { DAEMON_GROUPS } from '../../domain/settings/catalog.ts';
+import { DAEMON_GROUPS, keySettings } from '../../domain/settings/catalog.ts';
 import type { Settings } from '../../domain/settings/resolve.ts';
+import { storedKey } from './api-key.ts';
 import { readIntent, writeIntent } from './intent-file.ts';
 import type { DataFolder } from './paths.ts';
 import { loadSettings } from './settings-files.ts';
@@ -37,6 +38,12 @@ export class Governance {
 
   get problems(): string[] {
     return [...(this.#intentProblem ? [this.#intentProblem] : []), ...this.#settings.problems(DAEMON_GROUPS)];
+  }
+
+  /** The keys of the REST API: the user's own, if any, and then the stored one. */
+  keys(): string[] {
+    const own = Object.values(this.readOrDefault(keySettings)).filter((key) => key !== undefined);
+    return [...own, storedKey(this.#folder.key)];
   }
 
   isPaused(): boolean {

@@ -14,13 +14,17 @@ export interface DataFolder {
   readonly key: string;
   readonly database: string;
   readonly pictures: string;
+  readonly exports: string;
   readonly log: string;
 }
 
 /** Clients' configuration files go through no shell, so `~` is expanded here. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homedir());
+}
+
 export function homeOf(given: string | undefined = process.env.AFTERIMAGE_HOME): string {
-  const path = given?.trim() || '~/.afterimage';
-  return resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()));
+  return resolve(expandHome(given?.trim() || '~/.afterimage'));
 }
 
 export function intentPath(home: string): string {
@@ -60,6 +64,7 @@ export function openDataFolder(given?: string): DataFolder {
       key: join(home, 'api-key'),
       database: join(home, 'history.sqlite'),
       pictures: join(home, 'pictures'),
+      exports: join(home, 'exports'),
       log: join(home, 'daemon.log'),
     };
   } catch (cause) {

@@ -12,6 +12,8 @@ export interface RenderOptions {
   readonly format: 'webp' | 'jpeg' | 'png';
   readonly quality?: number;
   readonly maxEdge?: number;
+  /** Gives exactly this size: the picture at its top left, shrunk if need be, and black around it. */
+  readonly canvas?: Size;
   /** Quality is given up first, then size, until the picture fits. */
   readonly maxBytes?: number;
 }
@@ -20,7 +22,7 @@ const DEFAULT_QUALITY = 80;
 /** Below this, small text smears more than it would by shrinking. */
 const LOWEST_QUALITY = 50;
 
-export function imageOf({ data, width, height }: Bitmap): Sharp {
+function imageOf({ data, width, height }: Bitmap): Sharp {
   return sharp(data, { raw: { width, height, channels: 4 }, limitInputPixels: false }).removeAlpha();
 }
 
@@ -34,9 +36,12 @@ function shrunkTo({ width, height }: Size, maxEdge: number): Size {
 export async function render(bitmap: Bitmap, options: RenderOptions): Promise<Picture> {
   const { format, maxBytes = Number.POSITIVE_INFINITY } = options;
   let quality = options.quality ?? DEFAULT_QUALITY;
-  let size = shrunkTo(bitmap, options.maxEdge ?? Number.POSITIVE_INFINITY);
+  let size = options.canvas ?? shrunkTo(bitmap, options.maxEdge ?? Number.POSITIVE_INFINITY);
+  const placing = options.canvas
+    ? ({ fit: 'contain', position: 'left top', withoutEnlargement: true } as const)
+    : ({ fit: 'fill' } as const);
   for (;;) {
-    const image = imageOf(bitmap).resize({ ...size, fit: 'fill', kernel: 'lanczos3' });
+    const image = imageOf(bitmap).resize({ ...size, ...placing, kernel: 'lanczos3' });
     if (format === 'png') image.png({ compressionLevel: 3 });
     else if (format === 'webp') image.webp({ quality, effort: 2 });
     else image.jpeg({ quality });

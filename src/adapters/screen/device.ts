@@ -26,5 +26,6 @@ export interface Feed {
   next(monitors: readonly Monitor[], waitMs: number, signal: AbortSignal): Promise<Drawing[]>;
   /** Says that the last drawings were taken note of. Until then, more drawing in the same places may go untold. */
   acknowledge(): void;
+  /** The areas must not overlap. The patches are good only until the next call. */
   fetch(monitor: Monitor, rects: readonly Rect[]): Promise<Patch[]>;
 }

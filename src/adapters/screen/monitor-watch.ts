@@ -1,4 +1,12 @@
-import { area, contains, enclose, grow, type Rect, sameRect, subtract } from '../../domain/pixels/rect.ts';
+import {
+  contains,
+  enclose,
+  grow,
+  type Rect,
+  sameRect,
+  subtract,
+  totalArea,
+} from '../../domain/pixels/rect.ts';
 import { Activity } from '../../domain/screen/activity.ts';
 import { type Monitor, type Pane, panesIn, pixelArea } from '../../domain/screen/layout.ts';
 import type { Change } from '../../domain/screen/look.ts';
@@ -88,13 +96,9 @@ export class MonitorWatch {
     if (changed.length === 0 && !notable) return undefined;
     this.#reported = arrangement;
     this.#reportedAt = now;
-    const patches = first ? fetched : changed;
+    const patches = (first ? [size] : changed).map((rect) => this.#mirror.runsOf(rect));
     return { monitor: this.monitor.name, size, at, patches, video: this.#activity.video(), panes };
   }
-}
-
-function totalArea(rects: readonly Rect[]): number {
-  return rects.reduce((sum, rect) => sum + area(rect), 0);
 }
 
 /** Areas that cover both lists without overlapping, each extra one in a single piece. */

@@ -67,6 +67,8 @@ export class OnnxRecogniser implements Recogniser {
 }
 
 async function load(folder = packagedFolder()): Promise<Loaded> {
+  // The runtime reports to its maker unless told not to. From a worker this has no effect, so the daemon sets it too.
+  process.env.ORT_DISABLE_TELEMETRY = '1';
   const { InferenceSession, Tensor } = await import('onnxruntime-node');
   const dictionary = await readFile(join(folder, 'ppocr_keys_v1.txt'), 'utf8');
   const model = streamline(await readFile(join(folder, 'ch_PP-OCRv4_rec_infer.onnx')), SHEET_HEIGHT);

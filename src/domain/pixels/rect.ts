@@ -19,6 +19,10 @@ export function area({ width, height }: Size): number {
   return width * height;
 }
 
+export function totalArea(rects: readonly Size[]): number {
+  return rects.reduce((sum, rect) => sum + area(rect), 0);
+}
+
 export function sameSize(a: Size, b: Size): boolean {
   return a.width === b.width && a.height === b.height;
 }

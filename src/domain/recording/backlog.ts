@@ -11,7 +11,7 @@ export type Entry =
 
 /** A quarter of a minute of steady change. */
 const MAX_FRAMES = 24;
-/** Six whole 1080p frames. A monitor's newest frame is kept whatever its size. */
+/** Six 1080p photographs, or some fifty pages of text. A monitor's newest frame is kept whatever its size. */
 const MAX_BYTES = 48 * 1024 * 1024;
 
 /** What waits in memory to be read and stored. When it is full, the frame that was up for the shortest time goes. */
@@ -44,7 +44,9 @@ export class Backlog {
 
   #isOverfull(): boolean {
     const changes = this.#changes();
-    const bytes = changes.flatMap(({ patches }) => patches).reduce((sum, { data }) => sum + data.length, 0);
+    const bytes = changes
+      .flatMap(({ patches }) => patches)
+      .reduce((sum, { runs }) => sum + runs.byteLength, 0);
     return changes.length > MAX_FRAMES || bytes > MAX_BYTES;
   }
 

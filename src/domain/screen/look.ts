@@ -1,5 +1,5 @@
-import type { Patch } from '../pixels/bitmap.ts';
 import type { Rect, Size } from '../pixels/rect.ts';
+import type { RunPatch } from '../pixels/runs.ts';
 import type { Pane } from './layout.ts';
 
 /** How one monitor differs from the last change that was reported for it. */
@@ -8,7 +8,7 @@ export interface Change {
   readonly size: Size;
   readonly at: number;
   /** To be pasted in order. The first change of a monitor, or of a new size, covers all of it. */
-  readonly patches: readonly Patch[];
+  readonly patches: readonly RunPatch[];
   readonly video: readonly Rect[];
   readonly panes: readonly Pane[];
 }

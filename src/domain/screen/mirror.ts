@@ -1,7 +1,8 @@
-import { type Bitmap, createBitmap, crop, type Patch, paste, pixelWords } from '../pixels/bitmap.ts';
+import { type Bitmap, copyArea, createBitmap, type Patch, pixelWords } from '../pixels/bitmap.ts';
 import { mayBeCaret } from '../pixels/caret.ts';
 import { differences } from '../pixels/diff.ts';
 import { intersect, type Rect, type Size, sameRect, shift } from '../pixels/rect.ts';
+import { type RunPatch, toRuns } from '../pixels/runs.ts';
 
 /** Carets blink every 0.5 to 0.6 s. A mark that has not gone back by this time is something that was typed. */
 const BLINK_MS = 1300;
@@ -30,7 +31,7 @@ export class Mirror {
   }
 
   /** Takes in freshly fetched areas, and gives what changed. A lone caret is held back, unless `always`. */
-  update(fetched: readonly Patch[], now: number, always: boolean): Patch[] {
+  update(fetched: readonly Patch[], now: number, always: boolean): Rect[] {
     const changes = fetched.flatMap((patch) =>
       differences(this.#bitmap, patch).map((box) => ({ patch, box })),
     );
@@ -52,11 +53,13 @@ export class Mirror {
     if (caret && changes.some(({ box }) => intersect(box, caret) && !sameRect(box, caret))) {
       this.#blinking = undefined;
     }
-    return changes.map(({ patch, box }) => {
-      const part = sameRect(patch, box) ? patch : { ...crop(patch, shift(box, -patch.x, -patch.y)), ...box };
-      paste(this.#bitmap, part);
-      return part;
-    });
+    for (const { patch, box } of changes)
+      copyArea(patch, shift(box, -patch.x, -patch.y), this.#bitmap, box.x, box.y);
+    return changes.map(({ box }) => box);
+  }
+
+  runsOf(rect: Rect): RunPatch {
+    return toRuns(this.#bitmap, rect);
   }
 
   /**

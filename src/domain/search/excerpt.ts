@@ -1,17 +1,30 @@
-import { fold } from './fold.ts';
+import { matchesIn, type Span } from './matches.ts';
 import type { Term } from './query.ts';
 
-type Span = readonly [start: number, end: number];
+const MARKERS = {
+  tool: (cut: number) => `…[${cut} chars truncated; max_content_length=0 gives all]…`,
+  rest: (cut: number) => `...(truncated ${cut} chars)...`,
+  brief: () => '…',
+};
+export type CutStyle = keyof typeof MARKERS;
 
 /**
  * At most `limit` code points of the text, with a marker for each cut. It keeps what surrounds each term's first
  * match, or both ends when there is none. A limit of 0 keeps everything.
  */
-export function excerpt(text: string, terms: readonly Term[], limit: number): string {
+export function excerpt(
+  text: string,
+  terms: readonly Term[],
+  limit: number,
+  style: CutStyle = 'tool',
+): string {
+  if (limit === 0 || text.length <= limit) return text;
   const characters = [...text];
   const { length } = characters;
-  if (limit === 0 || length <= limit) return text;
-  const matches = firstMatches(characters, terms);
+  if (length <= limit) return text;
+  const matches = matchesIn(characters, terms)
+    .flatMap((spans) => spans.slice(0, 1))
+    .sort((a, b) => a[0] - b[0]);
   const head = Math.floor(limit / 2);
   const ends: Span[] = [
     [0, head],
@@ -20,7 +33,7 @@ export function excerpt(text: string, terms: readonly Term[], limit: number): st
   let result = '';
   let position = 0;
   const cutTo = (next: number): void => {
-    if (next > position) result += `…[${next - position} chars truncated; max_content_length=0 gives all]…`;
+    if (next > position) result += MARKERS[style](next - position);
   };
   for (const [start, end] of matches.length > 0 ? around(matches, length, limit) : ends) {
     cutTo(start);
@@ -29,20 +42,6 @@ export function excerpt(text: string, terms: readonly Term[], limit: number): st
   }
   cutTo(length);
   return result;
-}
-
-function firstMatches(characters: readonly string[], terms: readonly Term[]): Span[] {
-  if (terms.length === 0) return [];
-  // Folding changes lengths, so each unit of the folded text remembers the character that it came from.
-  const pieces = characters.map(fold);
-  const origins = pieces.flatMap((piece, index) => Array.from({ length: piece.length }, () => index));
-  const folded = pieces.join('');
-  return terms
-    .flatMap((term): Span[] => {
-      const at = folded.search(term.pattern);
-      return at < 0 ? [] : [[origins[at] ?? 0, (origins[at + term.text.length - 1] ?? 0) + 1]];
-    })
-    .sort((a, b) => a[0] - b[0]);
 }
 
 /** Grows the matches outwards, a character at a time and in turn, until the limit is used up. */

@@ -28,6 +28,7 @@ const RUN = new RegExp(`([${UNSPACED}]+)|(?:${WORD_CHARACTER})+`, 'gu');
  * neighbours. Text that contains a query's word has all of that word's tokens.
  */
 export function tokens(folded: string): string[] {
+  if (PLAIN.test(folded)) return folded.match(/[a-z0-9]+/g) ?? [];
   return [...folded.matchAll(RUN)].flatMap(([run, unspaced]) => {
     if (!unspaced) return [run];
     const characters = [...run];

@@ -1,24 +1,38 @@
+import type { Size } from '../pixels/rect.ts';
 import type { TimeRange } from '../time/parse.ts';
+import type { CutStyle } from './excerpt.ts';
+import type { PlacedText } from './matches.ts';
 
 export interface SearchRequest extends TimeRange {
   readonly query?: string;
+  /** The query's words are prefixes, and any one of them is enough. */
+  readonly fuzzy?: boolean;
+  /** Words of the app's name. */
   readonly app?: string;
+  /** Whole names, of which the app's must be one. */
+  readonly apps?: readonly string[];
   readonly window?: string;
   readonly monitor?: string;
   readonly focused?: boolean;
+  /** A hit needs all of them. */
+  readonly tags?: readonly string[];
   readonly minLength?: number;
   readonly maxLength?: number;
   /** Give the text of every window, rather than that of the matching one. */
   readonly wholeScreen?: boolean;
-  /** Cut each text to this many characters. 0 keeps it whole. */
-  readonly textLimit: number;
+  /** Say where in the frame the words are. */
+  readonly positions?: boolean;
+  /** Cut each text to this many characters, around the match. */
+  readonly cut?: { readonly limit: number; readonly style: CutStyle };
+  readonly oldestFirst?: boolean;
   readonly limit: number;
   readonly offset: number;
 }
 
 export interface Hit {
-  /** The last frame that matched. */
+  /** The last frame that matched or, oldest first, the first. */
   readonly frameId: number;
+  readonly size: Size;
   readonly firstSeen: number;
   readonly lastSeen: number;
   readonly app: string;
@@ -26,11 +40,21 @@ export interface Hit {
   readonly focused: boolean;
   readonly monitor: string;
   readonly text: string;
+  readonly tags: readonly string[];
+  readonly positions: readonly PlacedText[];
 }
 
-export interface SearchPage {
-  readonly hits: readonly Hit[];
+export interface Page<Item> {
+  readonly hits: readonly Item[];
   readonly total: number;
   /** Counting stopped early: there are at least `total` hits. */
   readonly totalIsCapped: boolean;
+}
+
+export function fitsLength(
+  text: string,
+  { minLength = 0, maxLength = Number.POSITIVE_INFINITY }: Partial<SearchRequest>,
+): boolean {
+  const { length } = [...text];
+  return length >= minLength && length <= maxLength;
 }

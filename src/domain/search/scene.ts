@@ -30,7 +30,8 @@ export interface SceneMatch extends FrameSpan {
   readonly placement: Placement;
   /** The panes that hold the terms: the placement's own, then any others that were needed. */
   readonly panes: readonly number[];
-  readonly lineIds: readonly number[];
+  /** The matching lines at its two ends. They are seldom needed, so they are found on demand. */
+  readonly lineIds: () => readonly number[];
 }
 
 function edges(spans: readonly FrameSpan[], frames: FrameSpan): FrameSpan[] {
@@ -38,6 +39,23 @@ function edges(spans: readonly FrameSpan[], frames: FrameSpan): FrameSpan[] {
   const sorted = [...new Set(cuts)].filter((cut) => cut >= frames.first && cut <= frames.last + 1);
   sorted.sort((a, b) => a - b);
   return sorted.slice(1).map((next, index) => ({ first: sorted[index] ?? 0, last: next - 1 }));
+}
+
+/** For each term and pane, the spans in which any line had it. A common word has hundreds of lines and few of these. */
+function mergeRuns(lines: readonly MatchingLine[]): (FrameSpan & { pane: number; term: number })[] {
+  const runs: { first: number; last: number; pane: number; term: number }[] = [];
+  for (const { first, last, pane, terms } of lines.toSorted((a, b) => a.first - b.first)) {
+    for (const term of terms) {
+      const run = runs.findLast((other) => other.pane === pane && other.term === term);
+      if (run && first <= run.last + 1) run.last = Math.max(run.last, last);
+      else runs.push({ first, last, pane, term });
+    }
+  }
+  return runs;
+}
+
+function touchesEnd({ first, last }: FrameSpan, span: FrameSpan): boolean {
+  return (first <= span.first && span.first <= last) || (first <= span.last && span.last <= last);
 }
 
 /**
@@ -57,13 +75,21 @@ export function matchScene(
   lines: readonly MatchingLine[],
 ): SceneMatch[] {
   const allowed = placements.filter((placement) => placement.allowed).sort((a, b) => a.depth - b.depth);
-  return edges([...allowed, ...lines], frames).flatMap((span) => {
+  const merged = mergeRuns(lines);
+  return edges([...allowed, ...merged], frames).flatMap((span) => {
     const showing = ({ first, last }: FrameSpan): boolean => first <= span.first && span.last <= last;
-    const visible = lines.filter(showing);
+    const visible = merged.filter(showing);
     const windows = allowed.filter(showing).map((placement) => {
       const own = visible.filter(({ pane }) => pane === placement.pane);
-      const terms = new Set([...placement.terms, ...own.flatMap((line) => line.terms)]);
-      return { placement, terms, lineIds: own.map(({ lineId }) => lineId) };
+      const terms = new Set([...placement.terms, ...own.map(({ term }) => term)]);
+      return {
+        placement,
+        terms,
+        lineIds: () =>
+          lines
+            .filter((line) => line.pane === placement.pane && touchesEnd(line, span))
+            .map(({ lineId }) => lineId),
+      };
     });
     const complete = windows.filter(({ terms }) => terms.size === termCount);
     if (complete.length > 0) {

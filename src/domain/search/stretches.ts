@@ -3,7 +3,9 @@ export interface Appearance {
   readonly sceneId: number;
   readonly monitorId: number;
   readonly windowId: number;
-  readonly lineIds: readonly number[];
+  readonly lineIds: () => readonly number[];
+  /** It is a hit by itself, whatever is near it. */
+  readonly alone: boolean;
   readonly firstSeen: number;
   readonly lastSeen: number;
 }
@@ -17,8 +19,14 @@ export interface Stretch<T extends Appearance> {
 
 /** Coming back to a window within five minutes is the same piece of work, as it is for active time. */
 const SAME_VISIT_MS = 300_000;
-/** Bounds the work for one hit on a word that never leaves the screen. It is hours of steady typing. */
-const MAX_SCENES = 64;
+/**
+ * A hit stops growing once it is both this long and this many scenes. So hours of work in one window are a few hits,
+ * each with a screen of its own, while a screen that hardly changes stays one. It also bounds a search's work.
+ */
+const LONG_MS = 20 * 60_000;
+const MANY_SCENES = 6;
+/** Twenty minutes of a terminal that scrolls without end. */
+const MAX_SCENES = 80;
 
 /**
  * Gathers appearances, given newest first, into hits.
@@ -36,13 +44,15 @@ export class Stretches<T extends Appearance> {
 
   add(appearance: T): void {
     this.#open = this.#open.filter((stretch) => this.mayGrow(stretch, appearance.lastSeen));
-    const near = this.#open.filter(({ oldest }) => oldest.monitorId === appearance.monitorId);
+    const near = this.#open.filter(
+      ({ oldest }) => !appearance.alone && oldest.monitorId === appearance.monitorId,
+    );
     const stretch =
       near.find(({ newest, oldest }) => [newest.windowId, oldest.windowId].includes(appearance.windowId)) ??
       near.find(
         ({ oldest }) =>
           oldest.firstSeen === appearance.lastSeen + 1 &&
-          oldest.lineIds.some((id) => appearance.lineIds.includes(id)),
+          oldest.lineIds().some((id) => appearance.lineIds().includes(id)),
       );
     if (!stretch) {
       const begun = { newest: appearance, oldest: appearance, scenes: 1 };
@@ -56,6 +66,9 @@ export class Stretches<T extends Appearance> {
 
   /** Whether something last seen at `time` could still be a part of this hit. */
   mayGrow(stretch: Stretch<T>, time: number): boolean {
-    return stretch.scenes <= MAX_SCENES && stretch.oldest.firstSeen - time <= SAME_VISIT_MS;
+    const { newest, oldest, scenes } = stretch;
+    const full =
+      scenes > MAX_SCENES || (scenes > MANY_SCENES && newest.lastSeen - oldest.firstSeen > LONG_MS);
+    return !newest.alone && !full && oldest.firstSeen - time <= SAME_VISIT_MS;
   }
 }

@@ -14,6 +14,9 @@ function integer(min: number, max: number): z.ZodType<number, string> {
   return number(`a whole number from ${min} to ${max}`, z.int().min(min).max(max));
 }
 
+const switchedOn = z.stringbool().describe('true or false');
+const list = z.string().transform((names) => names.split(',').flatMap((name) => name.trim() || []));
+
 const secret = z
   .string()
   .regex(/^[!-~]+$/)
@@ -56,9 +59,35 @@ export const visionSettings = z.object({
   ),
 });
 
-export const keySettings = z.object({ SCREENPIPE_API_KEY: secret.optional() });
+export const TOOLSETS = ['live', 'capture', 'history', 'notes', 'export', 'sql'] as const;
 
-export const portSettings = z.object({ AFTERIMAGE_PORT: integer(0, 65_535).optional() });
+export const toolSettings = z.object({
+  AFTERIMAGE_TOOLSETS: list
+    .pipe(z.array(z.enum(TOOLSETS)))
+    .describe(`some of ${TOOLSETS.join(', ')}, with commas`)
+    .default([...TOOLSETS]),
+});
+
+export const exportSettings = z.object({ AFTERIMAGE_FFMPEG: z.string().default('ffmpeg') });
+
+export const keySettings = z.object({
+  SCREENPIPE_API_KEY: secret.optional(),
+  SCREENPIPE_LOCAL_API_KEY: secret.optional(),
+  SCREENPIPE_API_AUTH_KEY: secret.optional(),
+});
+
+export const portSettings = z.object({
+  AFTERIMAGE_PORT: integer(0, 65_535).optional(),
+  AFTERIMAGE_LISTEN_ON_LAN: switchedOn.default(false),
+});
+
+export const accessSettings = z.object({
+  AFTERIMAGE_API_AUTH: switchedOn.default(true),
+  AFTERIMAGE_ALLOWED_ORIGINS: list
+    .pipe(z.array(z.string().regex(/^[a-z][a-z+.-]*:\/\/[^/\s*]+$/)))
+    .describe('origins such as http://localhost:5173, with commas')
+    .default([]),
+});
 
 export const daemonSettings = z.object({
   AFTERIMAGE_CAPTURE: z.enum(['auto', 'poll']).describe('"auto" or "poll"').default('auto'),
@@ -66,10 +95,8 @@ export const daemonSettings = z.object({
 });
 
 export const recordingSettings = z.object({
-  AFTERIMAGE_MONITORS: z
-    .string()
-    .transform((list) => list.split(',').flatMap((name) => name.trim() || []))
-    .default([]),
+  AFTERIMAGE_DISABLE_VISION: switchedOn.default(false),
+  AFTERIMAGE_MONITORS: list.default([]),
   AFTERIMAGE_CPU_BUDGET: integer(1, 100).default(25),
   AFTERIMAGE_IDLE_CAPTURE_INTERVAL_MS: integer(100, 3_600_000).default(5000),
   AFTERIMAGE_MIN_CAPTURE_INTERVAL_MS: integer(0, 3_600_000).default(400),
@@ -77,13 +104,20 @@ export const recordingSettings = z.object({
 
 export type BufferSettings = z.output<typeof bufferSettings>;
 export type VisionSettings = z.output<typeof visionSettings>;
-export type RecordingSettings = z.output<typeof recordingSettings>;
+export type Toolset = (typeof TOOLSETS)[number];
 
 const names = (...groups: z.ZodObject[]): string[] => groups.flatMap((group) => Object.keys(group.shape));
 
 /** What each client gives for itself. */
-export const CLIENT_GROUPS = [bufferSettings, pollingSettings, visionSettings];
-export const DAEMON_GROUPS = [keySettings, portSettings, daemonSettings, recordingSettings];
+export const CLIENT_GROUPS = [bufferSettings, pollingSettings, visionSettings, toolSettings, exportSettings];
+export const DAEMON_GROUPS = [
+  keySettings,
+  portSettings,
+  accessSettings,
+  exportSettings,
+  daemonSettings,
+  recordingSettings,
+];
 export const SETTING_NAMES = names(...CLIENT_GROUPS, ...DAEMON_GROUPS);
 export const DAEMON_SETTING_NAMES = names(...DAEMON_GROUPS);
 

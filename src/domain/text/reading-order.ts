@@ -1,4 +1,8 @@
-import type { TextLine } from './line.ts';
+import type { Rect } from '../pixels/rect.ts';
+
+interface Boxed {
+  readonly box: Rect;
+}
 
 /** In line heights. Narrower gutters are the gaps of a table or of aligned code, which is read by rows. */
 const MIN_GUTTER = 1.2;
@@ -8,7 +12,7 @@ const MIN_COLUMN_LINES = 3;
 const MIN_COLUMN_WIDTH = 14;
 
 /** Orders the lines of one pane: column by column where a clear gutter parts them, else row by row. */
-export function inReadingOrder(lines: readonly TextLine[]): TextLine[] {
+export function inReadingOrder<Line extends Boxed>(lines: readonly Line[]): Line[] {
   if (lines.length < 2) return [...lines];
   const parts = splitColumns(lines) ?? splitAtWidestGap(lines);
   return parts
@@ -16,7 +20,7 @@ export function inReadingOrder(lines: readonly TextLine[]): TextLine[] {
     : [...lines].sort((a, b) => a.box.x - b.box.x || a.box.y - b.box.y);
 }
 
-function splitColumns(lines: readonly TextLine[]): TextLine[][] | undefined {
+function splitColumns<Line extends Boxed>(lines: readonly Line[]): Line[][] | undefined {
   if (lines.length < 2 * MIN_COLUMN_LINES) return undefined;
   const sorted = [...lines].sort((a, b) => a.box.x - b.box.x);
   const height = lines.reduce((sum, { box }) => sum + box.height, 0) / lines.length;
@@ -36,8 +40,8 @@ function splitColumns(lines: readonly TextLine[]): TextLine[][] | undefined {
 }
 
 /** Whether the lines on the two sides of a gutter pair up in rows, and are not both prose. */
-function isTable(left: readonly TextLine[], right: readonly TextLine[], height: number): boolean {
-  const isProse = (side: readonly TextLine[]): boolean =>
+function isTable(left: readonly Boxed[], right: readonly Boxed[], height: number): boolean {
+  const isProse = (side: readonly Boxed[]): boolean =>
     side.filter(({ box }) => box.width > MIN_COLUMN_WIDTH * height).length > side.length / 2;
   if (isProse(left) && isProse(right)) return false;
   const [few, many] = left.length < right.length ? [left, right] : [right, left];
@@ -45,12 +49,12 @@ function isTable(left: readonly TextLine[], right: readonly TextLine[], height: 
   return paired.length > 0.8 * few.length;
 }
 
-function middle({ box }: TextLine): number {
+function middle({ box }: Boxed): number {
   return box.y + box.height / 2;
 }
 
 /** Parts lines at their widest blank bands, which takes a header off the columns below it. */
-function splitAtWidestGap(lines: readonly TextLine[]): TextLine[][] | undefined {
+function splitAtWidestGap<Line extends Boxed>(lines: readonly Line[]): Line[][] | undefined {
   const sorted = [...lines].sort((a, b) => middle(a) - middle(b));
   let bottom = Number.NEGATIVE_INFINITY;
   const gaps = sorted.map(({ box }, at) => {
@@ -61,7 +65,7 @@ function splitAtWidestGap(lines: readonly TextLine[]): TextLine[][] | undefined 
   });
   const widest = gaps.reduce((most, gap) => Math.max(most, gap), 0);
   if (widest <= 0) return undefined;
-  const parts: TextLine[][] = [[]];
+  const parts: Line[][] = [[]];
   sorted.forEach((line, at) => {
     if ((gaps[at] ?? 0) >= 0.8 * widest) parts.push([]);
     parts.at(-1)?.push(line);

@@ -55,7 +55,7 @@ function parseDateTime(text: string, edge: Edge): number | undefined {
   return Date.UTC(year, month - 1, day, hour, minute + (zone.startsWith('-') ? offset : -offset), second, ms);
 }
 
-function parseTime(name: string, given: string, edge: Edge, now: number): number {
+export function parseTime(name: string, given: string, edge: Edge, now: number): number {
   const text = given.trim().toLowerCase();
   if (text === 'now') return now;
   const days = NAMED_DAYS.get(text);

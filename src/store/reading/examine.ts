@@ -1,19 +1,13 @@
 import { fold } from '../../domain/search/fold.ts';
 import type { SearchRequest } from '../../domain/search/hit.ts';
-import { hasAll, occursIn, parseQuery, type Term } from '../../domain/search/query.ts';
-import { type MatchingLine, matchScene, type Placement, type SceneMatch } from '../../domain/search/scene.ts';
+import { hasAll, occursIn, parseQuery, type Term, termsOf } from '../../domain/search/query.ts';
+import { type MatchingLine, matchScene, type Placement } from '../../domain/search/scene.ts';
 import type { Appearance } from '../../domain/search/stretches.ts';
 import type { Database } from '../database.ts';
-import { indexTokens } from '../index-tokens.ts';
-import type { Candidate } from './candidates.ts';
-
-export interface Found extends Appearance {
-  readonly monitor: string;
-  readonly frameId: number;
-  readonly position: number;
-  readonly placement: Placement;
-  readonly panes: readonly number[];
-}
+import { allOf, anyOf, indexTokens, signatureOf, termsExpression } from '../index-tokens.ts';
+import { taggedWith } from '../tags.ts';
+import type { Candidate, Wanted } from './candidates.ts';
+import { windowOf } from './frame-text.ts';
 
 interface FrameRow {
   readonly id: number;
@@ -22,138 +16,192 @@ interface FrameRow {
   readonly until: number;
 }
 
-interface WindowVerdict {
-  readonly allowed: boolean;
-  readonly terms: readonly number[];
+export interface Found extends Appearance {
+  readonly monitor: string;
+  readonly firstFrame: FrameRow;
+  readonly lastFrame: FrameRow;
+  readonly placement: Placement;
+  readonly panes: readonly number[];
 }
+
+type Verdict = Pick<Placement, 'allowed' | 'terms'>;
 
 /** Stands for "to the scene's end" in spans. */
 const END = 1_000_000;
+/** A search of a whole year must not remember every line of it. */
+const LINES_REMEMBERED = 50_000;
 
 /** Finds the exact matches of one search in the scenes that the index proposes. */
 export class Examiner {
   readonly terms: readonly Term[];
+  readonly wanted: Wanted;
   readonly #db: Database;
   readonly #request: SearchRequest;
+  readonly #seenUntil: number | undefined;
   readonly #appTerms: readonly Term[];
   readonly #titleTerms: readonly Term[];
-  readonly #seenUntil: number | undefined;
-  readonly #windows = new Map<number, WindowVerdict>();
-  /** A JSON array of LIKE patterns. A plain line that fits none of them has none of the terms. */
-  readonly #patterns: string;
+  readonly #tagged: ReadonlySet<number> | undefined;
+  readonly #signatures: readonly number[];
+  readonly #windows = new Map<number, Verdict>();
+  readonly #lineTerms = new Map<number, readonly number[]>();
 
   constructor(db: Database, request: SearchRequest, seenUntil: number | undefined) {
+    const { fuzzy = false, apps = [], tags = [] } = request;
     this.#db = db;
     this.#request = request;
     this.#seenUntil = seenUntil;
-    this.terms = parseQuery(request.query);
+    this.terms = termsOf(request);
     this.#appTerms = parseQuery(request.app);
     this.#titleTerms = parseQuery(request.window);
-    this.#patterns = JSON.stringify(this.terms.map(({ text }) => `%${text}%`));
-  }
-
-  get tokens(): string[] {
-    return [
-      ...this.terms.flatMap(({ text }) => indexTokens('text', text)),
-      ...this.#appTerms.flatMap(({ text }) => indexTokens('app', text)),
-      ...this.#titleTerms.flatMap(({ text }) => indexTokens('title', text)),
+    // A prefix has no tokens of its own, so every line may hold it.
+    this.#signatures = fuzzy ? [0] : this.terms.map(({ text }) => signatureOf(text));
+    const frameIds = tags.length > 0 ? taggedWith(db, 'vision', tags) : undefined;
+    this.#tagged = frameIds && new Set(frameIds);
+    const match = [
+      termsExpression(this.terms, fuzzy),
+      allOf(this.#appTerms.flatMap(({ text }) => indexTokens('app', text))),
+      allOf(this.#titleTerms.flatMap(({ text }) => indexTokens('title', text))),
+      anyOf(apps.map((app) => allOf(indexTokens('app', app)))),
     ];
+    this.wanted = { ...request, frameIds, match: match.filter(Boolean).join(' AND ') };
   }
 
   examine(scene: Candidate): Found[] {
-    const { monitor = '', start = 0, end = Number.MAX_SAFE_INTEGER } = this.#request;
+    const {
+      monitor = '',
+      fuzzy,
+      start = Number.MIN_SAFE_INTEGER,
+      end = Number.MAX_SAFE_INTEGER,
+    } = this.#request;
     if (!fold(scene.monitor).includes(fold(monitor))) return [];
     const placements = this.#placements(scene.id);
-    if (!placements.some(({ allowed }) => allowed)) return [];
-    const frames = this.#frames(scene).filter(({ at, until }) => at <= end && until >= start);
-    const [oldest, newest] = [frames[0], frames.at(-1)];
-    if (!oldest || !newest) return [];
-    const span = { first: oldest.position, last: newest.position };
-    return matchScene(this.terms.length, span, placements, this.#lines(scene.id)).flatMap(
-      (match: SceneMatch) => {
-        const first = frames.find(({ position }) => position >= match.first);
-        const last = frames.findLast(({ position }) => position <= match.last);
-        if (!first || !last || first.position > last.position) return [];
-        return {
-          ...match,
-          sceneId: scene.id,
-          monitorId: scene.monitorId,
-          monitor: scene.monitor,
-          windowId: match.placement.windowId,
-          frameId: last.id,
-          position: last.position,
-          firstSeen: Math.max(first.at, start),
-          lastSeen: Math.min(last.until, end),
-        };
-      },
+    const lines = this.#lines(scene.id, placements);
+    const termCount = fuzzy ? Math.min(1, this.terms.length) : this.terms.length;
+    const matches = matchScene(termCount, { first: 0, last: END }, placements, lines);
+    if (matches.length === 0) return [];
+    const frames = this.#frames(scene).filter(
+      ({ id, at, until }) => at <= end && until >= start && this.#tagged?.has(id) !== false,
     );
+    return matches.flatMap(({ first, last, placement, panes, lineIds }) => {
+      const inside = frames.filter(({ position }) => position >= first && position <= last);
+      // Each tagged frame was chosen by somebody, so each is a hit.
+      return (this.#tagged ? inside.map((frame) => [frame, frame]) : [[inside[0], inside.at(-1)]]).flatMap(
+        ([firstFrame, lastFrame]) => {
+          if (!firstFrame || !lastFrame) return [];
+          return {
+            sceneId: scene.id,
+            monitorId: scene.monitorId,
+            monitor: scene.monitor,
+            windowId: placement.windowId,
+            alone: scene.added === 1 || this.#tagged !== undefined,
+            firstSeen: Math.max(firstFrame.at, start),
+            lastSeen: Math.min(lastFrame.until, end),
+            firstFrame,
+            lastFrame,
+            placement,
+            panes,
+            lineIds,
+          };
+        },
+      );
+    });
   }
 
   #frames({ id, indexKey }: Candidate): FrameRow[] {
-    const frames = this.#db.all<FrameRow>(
-      'SELECT id, position, at, until FROM frames WHERE scene_id = ? ORDER BY position',
+    const rows = this.#db.tuples<[number, number, number, number]>(
+      'id, position, at, until',
+      'FROM frames WHERE scene_id = ?',
       id,
     );
+    const frames = rows
+      .map(([id, position, at, until]) => ({ id, position, at, until }))
+      .sort((a, b) => a.position - b.position);
     const last = frames.at(-1);
     // The recorder knows that an open scene's last frame is still up sooner than it writes that down.
     if (!last || indexKey !== null || this.#seenUntil === undefined) return frames;
     return frames.with(-1, { ...last, until: Math.max(last.until, this.#seenUntil) });
   }
 
+  /** Any prefix will do in a fuzzy search, so there they all count as one term. */
   #termsIn(text: string): number[] {
     const folded = fold(text);
-    return this.terms.flatMap((term, index) => (occursIn(folded, term) ? [index] : []));
+    const present: number[] = [];
+    for (const [index, term] of this.terms.entries()) if (occursIn(folded, term)) present.push(index);
+    return this.#request.fuzzy && present.length > 0 ? [0] : present;
   }
 
   #placements(sceneId: number): Placement[] {
-    type Row = {
-      first: number;
-      last: number;
-      pane: number;
-      windowId: number;
-      focused: number;
-      depth: number;
-    };
-    const rows = this.#db.all<Row>(
-      `SELECT first, coalesce(last, ${END}) AS last, pane, window_id AS windowId, focused, depth
-       FROM placements WHERE scene_id = ?`,
+    const rows = this.#db.tuples<[number, number, number, number, number, number]>(
+      `first, coalesce(last, ${END}), pane, window_id, focused, depth`,
+      'FROM placements WHERE scene_id = ?',
       sceneId,
     );
-    return rows.map((row) => {
-      const { allowed, terms } = this.#judge(row.windowId);
-      const focused = row.focused === 1;
-      return { ...row, focused, terms, allowed: allowed && focused === (this.#request.focused ?? focused) };
+    return rows.map(([first, last, pane, windowId, hasFocus, depth]) => {
+      const { allowed, terms } = this.#judge(windowId);
+      const focused = hasFocus === 1;
+      return {
+        first,
+        last,
+        pane,
+        windowId,
+        depth,
+        focused,
+        terms,
+        allowed: allowed && focused === (this.#request.focused ?? focused),
+      };
     });
   }
 
-  #judge(windowId: number): WindowVerdict {
+  #judge(windowId: number): Verdict {
     const known = this.#windows.get(windowId);
     if (known) return known;
     const { app, title } = windowOf(this.#db, windowId);
+    const { apps = [] } = this.#request;
+    const named = apps.length === 0 || apps.some((name) => fold(name) === fold(app));
     const verdict = {
-      allowed: hasAll(app, this.#appTerms) && hasAll(title, this.#titleTerms),
+      allowed: named && hasAll(app, this.#appTerms) && hasAll(title, this.#titleTerms),
       terms: this.#termsIn(title),
     };
     this.#windows.set(windowId, verdict);
     return verdict;
   }
 
-  #lines(sceneId: number): MatchingLine[] {
-    if (this.terms.length === 0) return [];
-    // LIKE folds only ASCII, and a term's own % or _ only lets more through, so this drops no true match.
-    const rows = this.#db.all<Omit<MatchingLine, 'terms'> & { text: string }>(
-      `SELECT first, coalesce(last, ${END}) AS last, pane, line_id AS lineId, text
-       FROM sightings JOIN lines ON lines.id = line_id
-       WHERE scene_id = ?1 AND (length(text) != octet_length(text) OR EXISTS (SELECT 1 FROM json_each(?2) WHERE text LIKE value))`,
-      sceneId,
-      this.#patterns,
-    );
-    return rows
-      .map((row) => ({ ...row, terms: this.#termsIn(row.text) }))
-      .filter(({ terms }) => terms.length > 0);
+  #lines(sceneId: number, placements: readonly Placement[]): MatchingLine[] {
+    const panes = new Set(placements.filter(({ allowed }) => allowed).map(({ pane }) => pane));
+    if (this.terms.length === 0 || panes.size === 0) return [];
+    const mayMatch = this.#signatures
+      .map((_, index) => `signature & ?${index + 2} = ?${index + 2}`)
+      .join(' OR ');
+    const rows = this.#db
+      .tuples<[number, number, number, number]>(
+        `first, coalesce(last, ${END}), pane, line_id`,
+        `FROM sightings WHERE scene_id = ?1 AND (${mayMatch})`,
+        ...[sceneId, ...this.#signatures],
+      )
+      .filter(([, , pane]) => panes.has(pane));
+    this.#learn(rows.map(([, , , lineId]) => lineId));
+    const lines = rows.map(([first, last, pane, lineId]) => ({
+      first,
+      last,
+      pane,
+      lineId,
+      terms: this.#lineTerms.get(lineId) ?? [],
+    }));
+    return lines.filter(({ terms }) => terms.length > 0);
   }
-}
 
-export function windowOf(db: Database, id: number): { app: string; title: string } {
-  return db.get('SELECT app, title FROM windows WHERE id = ?', id) ?? { app: '', title: '' };
+  /** A line is fetched and compared once, however often it was sighted. */
+  #learn(lineIds: readonly number[]): void {
+    if (this.#lineTerms.size > LINES_REMEMBERED) this.#lineTerms.clear();
+    const unknown = [...new Set(lineIds)].filter((id) => !this.#lineTerms.has(id));
+    if (unknown.length === 0) return;
+    const from = 'FROM json_each(?) CROSS JOIN lines ON lines.id = value';
+    for (const [id, text] of this.#db.tuples<[number, string]>(
+      'lines.id, text',
+      from,
+      JSON.stringify(unknown),
+    )) {
+      this.#lineTerms.set(id, this.#termsIn(text));
+    }
+  }
 }

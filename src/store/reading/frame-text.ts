@@ -1,36 +1,50 @@
-import type { Rect } from '../../domain/pixels/rect.ts';
+import type { StoredLine } from '../../domain/search/matches.ts';
 import { inReadingOrder } from '../../domain/text/reading-order.ts';
 import type { Database } from '../database.ts';
 
-/** The text of a frame: of the given panes in their order, or of all, from the front. */
-export function frameText(
+export interface FramePlace {
+  readonly sceneId: number;
+  readonly position: number;
+}
+
+const SHOWING = 'scene_id = ?1 AND first <= ?2 AND coalesce(last, ?2) >= ?2';
+
+/** A frame's panes, from the front. */
+export function panesOf(
   db: Database,
-  sceneId: number,
-  position: number,
-  panes?: readonly number[],
-): string {
-  const showing = 'scene_id = ?1 AND first <= ?2 AND coalesce(last, ?2) >= ?2';
-  const rows = db.all<Rect & { pane: number; text: string }>(
-    `SELECT pane, text, x, y, width, height FROM sightings JOIN lines ON lines.id = line_id WHERE ${showing}`,
+  { sceneId, position }: FramePlace,
+): { pane: number; windowId: number; focused: number }[] {
+  return db.all(
+    `SELECT pane, window_id AS windowId, focused FROM placements WHERE ${SHOWING} ORDER BY depth`,
     sceneId,
     position,
   );
-  const order =
-    panes ??
-    db
-      .all<{ pane: number }>(`SELECT pane FROM placements WHERE ${showing} ORDER BY depth`, sceneId, position)
-      .map(({ pane }) => pane);
-  return order
-    .map((pane) =>
-      rows
-        .filter((row) => row.pane === pane)
-        .map((row) => ({ text: row.text, box: row, confidence: 1, offsets: [] })),
-    )
-    .filter((lines) => lines.length > 0)
-    .map((lines) =>
-      inReadingOrder(lines)
-        .map(({ text }) => text)
-        .join('\n'),
-    )
-    .join('\n\n');
+}
+
+/** The lines of each of these panes of a frame, in reading order. */
+export function frameLines(
+  db: Database,
+  { sceneId, position }: FramePlace,
+  panes: readonly number[],
+): StoredLine[][] {
+  const rows = db.tuples<[number, string, string, number, number, number, number, number]>(
+    'pane, text, hex(word_starts), percent_sure, x, y, width, height',
+    `FROM sightings CROSS JOIN lines ON lines.id = line_id WHERE ${SHOWING}`,
+    ...[sceneId, position],
+  );
+  return panes.map((wanted) => {
+    const lines = rows
+      .filter(([pane]) => pane === wanted)
+      .map(([, text, wordStarts, percent, x, y, width, height]) => ({
+        text,
+        wordStarts,
+        confidence: percent / 100,
+        box: { x, y, width, height },
+      }));
+    return inReadingOrder(lines);
+  });
+}
+
+export function windowOf(db: Database, id: number): { app: string; title: string } {
+  return db.get('SELECT app, title FROM windows WHERE id = ?', id) ?? { app: '', title: '' };
 }

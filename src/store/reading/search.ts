@@ -1,11 +1,14 @@
 import { Fault } from '../../domain/fault.ts';
+import { joinLines } from '../../domain/recording/frame.ts';
 import { excerpt } from '../../domain/search/excerpt.ts';
-import type { Hit, SearchPage, SearchRequest } from '../../domain/search/hit.ts';
-import { Stretches } from '../../domain/search/stretches.ts';
+import { fitsLength, type Hit, type Page, type SearchRequest } from '../../domain/search/hit.ts';
+import { locate, type StoredLine } from '../../domain/search/matches.ts';
+import { type Stretch, Stretches } from '../../domain/search/stretches.ts';
 import type { Database } from '../database.ts';
-import { candidates } from './candidates.ts';
-import { Examiner, type Found, windowOf } from './examine.ts';
-import { frameText } from './frame-text.ts';
+import { tagsOf } from '../tags.ts';
+import { candidates, earliestStartFrom } from './candidates.ts';
+import { Examiner, type Found } from './examine.ts';
+import { frameLines, panesOf, windowOf } from './frame-text.ts';
 
 export interface StoreSearch extends SearchRequest {
   /** The recorder has seen the last stored frames still up at this time. */
@@ -14,27 +17,75 @@ export interface StoreSearch extends SearchRequest {
   readonly cancelled?: Int32Array;
 }
 
-/** Once the page is known, counting goes on through this many scenes in all. Then the total is a lower bound. */
-const COUNTED_SCENES = 40;
+/**
+ * Once the page is known, counting goes on until this much work is done, and then the total is a lower bound. A
+ * recorded scene is the work of some twenty added frames.
+ */
+const COUNTING_WORK = 500;
+const RECORDED_SCENE_WORK = 20;
 
 function newestFirst(a: Found, b: Found): number {
-  return b.lastSeen - a.lastSeen || a.placement.depth - b.placement.depth || b.frameId - a.frameId;
+  return b.lastSeen - a.lastSeen || a.placement.depth - b.placement.depth || b.lastFrame.id - a.lastFrame.id;
+}
+
+/** With time running backwards, the oldest is the newest, so one way of gathering hits serves both orders. */
+function mirrored(found: Found): Found {
+  const { firstSeen, lastSeen, firstFrame, lastFrame } = found;
+  return {
+    ...found,
+    firstSeen: -lastSeen,
+    lastSeen: -firstSeen,
+    firstFrame: lastFrame,
+    lastFrame: firstFrame,
+  };
+}
+
+function linesOf(
+  db: Database,
+  { sceneId, lastFrame: { position }, panes }: Found,
+  request: SearchRequest,
+): StoredLine[][] {
+  const place = { sceneId, position };
+  return frameLines(db, place, request.wholeScreen ? panesOf(db, place).map(({ pane }) => pane) : panes);
+}
+
+function toHit(
+  db: Database,
+  { newest, oldest }: Stretch<Found>,
+  examiner: Examiner,
+  request: SearchRequest,
+): Hit {
+  const frameId = newest.lastFrame.id;
+  const lines = linesOf(db, newest, request);
+  const [from, to] = [oldest.firstSeen, newest.lastSeen];
+  return {
+    ...windowOf(db, newest.windowId),
+    frameId,
+    size: db.get('SELECT width, height FROM frames WHERE id = ?', frameId) ?? { width: 1, height: 1 },
+    firstSeen: request.oldestFirst ? -to : from,
+    lastSeen: request.oldestFirst ? -from : to,
+    focused: newest.placement.focused,
+    monitor: newest.monitor,
+    text: excerpt(joinLines(lines), examiner.terms, request.cut?.limit ?? 0, request.cut?.style),
+    tags: tagsOf(db, 'vision', frameId),
+    positions: request.positions ? locate(lines.flat(), examiner.terms) : [],
+  };
 }
 
 /**
  * The index proposes scenes, latest end first, and each is examined exactly. A match is final once no scene still
  * to come can end after it, so a search reads as much as its page needs, however long the history is.
  */
-export function search(db: Database, request: StoreSearch): SearchPage {
-  const { limit, offset, minLength = 0, maxLength = Number.POSITIVE_INFINITY } = request;
+export function search(db: Database, request: StoreSearch): Page<Hit> {
+  const { limit, offset, oldestFirst } = request;
   const examiner = new Examiner(db, request, request.seenUntil);
-  const textOf = ({ sceneId, position, panes }: Found): string =>
-    frameText(db, sceneId, position, request.wholeScreen ? undefined : panes);
-  const fitsLength = (found: Found): boolean => {
-    if (request.minLength === undefined && request.maxLength === undefined) return true;
-    const { length } = [...textOf(found)];
-    return length >= minLength && length <= maxLength;
+  const stopIfCancelled = (): void => {
+    if (request.cancelled && Atomics.load(request.cancelled, 0))
+      throw new Fault('cancelled', 'The search was stopped.');
   };
+  const anyLength = request.minLength === undefined && request.maxLength === undefined;
+  const isLongEnough = (found: Found): boolean =>
+    anyLength || fitsLength(joinLines(linesOf(db, found, request)), request);
 
   const stretches = new Stretches<Found>();
   let waiting: Found[] = [];
@@ -43,34 +94,28 @@ export function search(db: Database, request: StoreSearch): SearchPage {
     waiting = waiting.filter(({ lastSeen }) => lastSeen <= after);
     for (const found of final.sort(newestFirst)) stretches.add(found);
   };
-  const page = (): typeof stretches.all => stretches.all.slice(offset, offset + limit);
+  const page = (): Stretch<Found>[] => stretches.all.slice(offset, offset + limit);
 
-  let examined = 0;
+  let work = 0;
   let totalIsCapped = false;
-  for (const scene of candidates(db, examiner.tokens, request)) {
-    if (request.cancelled && Atomics.load(request.cancelled, 0))
-      throw new Fault('cancelled', 'The search was stopped.');
-    const bound = scene.indexKey ?? Number.POSITIVE_INFINITY;
+  for (const scene of candidates(db, examiner.wanted)) {
+    stopIfCancelled();
+    const bound = oldestFirst ? -earliestStartFrom(db, scene) : (scene.indexKey ?? Number.POSITIVE_INFINITY);
     settle(bound);
     totalIsCapped =
-      examined++ >= COUNTED_SCENES &&
+      work >= COUNTING_WORK &&
       stretches.all.length > offset + limit &&
       !page().some((stretch) => stretches.mayGrow(stretch, bound));
     if (totalIsCapped) break;
-    waiting.push(...examiner.examine(scene).filter(fitsLength));
+    work += scene.added ? 1 : RECORDED_SCENE_WORK;
+    const found = examiner.examine(scene);
+    waiting.push(...(oldestFirst ? found.map(mirrored) : found).filter(isLongEnough));
   }
   if (!totalIsCapped) settle(Number.NEGATIVE_INFINITY);
 
-  const hits = page().map(
-    ({ newest, oldest }): Hit => ({
-      ...windowOf(db, newest.windowId),
-      frameId: newest.frameId,
-      firstSeen: oldest.firstSeen,
-      lastSeen: newest.lastSeen,
-      focused: newest.placement.focused,
-      monitor: newest.monitor,
-      text: excerpt(textOf(newest), examiner.terms, request.textLimit),
-    }),
-  );
+  const hits = page().map((stretch) => {
+    stopIfCancelled();
+    return toHit(db, stretch, examiner, request);
+  });
   return { hits, total: stretches.all.length, totalIsCapped };
 }

@@ -2,6 +2,7 @@ import { type Rect, type Size, whole } from '../../domain/pixels/rect.ts';
 import { type Pane, paneAt } from '../../domain/screen/layout.ts';
 import type { TextLine } from '../../domain/text/line.ts';
 import type { Database } from '../database.ts';
+import { signatureOf } from '../index-tokens.ts';
 import { newChainKey, type PictureFiles } from '../picture-files.ts';
 import { lineId, monitorId, windowId } from './names.ts';
 import { closeScene, extendScene, isFull, openScenes } from './scenes.ts';
@@ -12,16 +13,24 @@ export interface ChainEnd {
   readonly end: number;
 }
 
-export interface NewFrame {
+export interface Frame {
   readonly monitor: string;
   readonly at: number;
   readonly size: Size;
-  /** Whether the monitor's last stored frame stayed up until this one. */
-  readonly follows: boolean;
   readonly panes: readonly Pane[];
   readonly lines: readonly TextLine[];
   /** With no `after`, the record begins a chain. */
   readonly picture?: { readonly record: Uint8Array; readonly after?: ChainEnd };
+}
+
+export interface NewFrame extends Frame {
+  /** Whether the monitor's last stored frame stayed up until this one. */
+  readonly follows: boolean;
+}
+
+export interface StoredFrame {
+  readonly id: number;
+  readonly chain?: ChainEnd;
 }
 
 interface Place {
@@ -55,7 +64,7 @@ function reconcile<Wanted>(
   for (const [key, item] of wanted) if (!showing.has(key)) begin(item, ++ordinal);
 }
 
-/** Gives each window's number in the scene, by its native id. */
+/** Takes the panes from the front. Gives each window's number in the scene, by its native id. */
 function place(db: Database, at: Place, panes: readonly Pane[]): Map<number, number> {
   type Placed = Row & {
     nativeId: number;
@@ -70,22 +79,19 @@ function place(db: Database, at: Place, panes: readonly Pane[]): Map<number, num
     at.sceneId,
   );
   const numbers = new Map(rows.map(({ nativeId, pane }) => [nativeId, pane]));
-  const rank = (pane: Pane): number => (pane.furniture ? 2 : pane.focused ? 0 : 1);
-  const wanted = panes
-    .toSorted((a, b) => rank(a) - rank(b))
-    .map((pane, depth) => {
-      const number = numbers.get(pane.windowId) ?? numbers.size;
-      numbers.set(pane.windowId, number);
-      const focused = Number(pane.focused);
-      return {
-        ...pane.box,
-        pane: number,
-        nativeId: pane.windowId,
-        windowId: windowId(db, pane),
-        focused,
-        depth,
-      };
-    });
+  const wanted = panes.map((pane, depth) => {
+    const number = numbers.get(pane.windowId) ?? numbers.size;
+    numbers.set(pane.windowId, number);
+    const focused = Number(pane.focused);
+    return {
+      ...pane.box,
+      pane: number,
+      nativeId: pane.windowId,
+      windowId: windowId(db, pane),
+      focused,
+      depth,
+    };
+  });
   const keyOf = (row: Omit<Placed, 'ordinal' | 'last'>): string =>
     `${row.pane} ${row.windowId} ${row.focused} ${row.depth} ${boxKey(row)}`;
   const showing = new Map(rows.filter(({ last }) => last === null).map((row) => [keyOf(row), row]));
@@ -109,8 +115,16 @@ function sight(db: Database, at: Place, lines: readonly (TextLine & { pane: numb
   const wanted = new Map(lines.map((line) => [`${line.pane} ${boxKey(line.box)} ${line.text}`, line]));
   reconcile(db, 'sightings', at, showing, wanted, (line, ordinal) =>
     db.run(
-      'INSERT INTO sightings VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?)',
-      ...[at.sceneId, ordinal, at.position, line.pane, lineId(db, line), Math.round(line.confidence * 100)],
+      'INSERT INTO sightings VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[
+        at.sceneId,
+        ordinal,
+        at.position,
+        line.pane,
+        lineId(db, line),
+        signatureOf(line.text),
+        Math.round(line.confidence * 100),
+      ],
       ...[line.box.x, line.box.y, line.box.width, line.box.height],
     ),
   );
@@ -141,19 +155,8 @@ function addPicture(
   return { id, end: files.append(chain, after?.end ?? files.create(id), record) };
 }
 
-/** Call it in a transaction. The picture is written first, so no committed frame lacks one. */
-export function addFrame(
-  db: Database,
-  files: PictureFiles,
-  frame: NewFrame,
-): { id: number; chain?: ChainEnd } {
+function insertFrame(db: Database, files: PictureFiles, at: Place, frame: Frame): StoredFrame {
   const chain = frame.picture && addPicture(db, files, frame.picture);
-  const at = nextPlace(db, frame);
-  const id = db.run(
-    'INSERT INTO frames (scene_id, position, at, until, width, height, chain_id, chain_end) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[at.sceneId, at.position, frame.at, frame.at, frame.size.width, frame.size.height],
-    ...[chain?.id ?? null, chain?.end ?? null],
-  );
   // The bare desktop lies under everything, so that each line is in some pane.
   const desktop = {
     windowId: 0,
@@ -163,7 +166,15 @@ export function addFrame(
     furniture: true,
     box: whole(frame.size),
   };
-  const numbers = place(db, at, [...frame.panes, desktop]);
+  const rank = (pane: Pane): number => (pane.furniture ? 2 : pane.focused ? 0 : 1);
+  const panes = [...frame.panes, desktop].sort((a, b) => rank(a) - rank(b));
+  const [front = desktop] = panes;
+  const id = db.run(
+    'INSERT INTO frames VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    ...[at.sceneId, at.position, frame.at, frame.at, frame.size.width, frame.size.height],
+    ...[windowId(db, front), Number(front.focused), chain?.id ?? null, chain?.end ?? null],
+  );
+  const numbers = place(db, at, panes);
   const paneOf = (box: Rect): number => numbers.get((paneAt(frame.panes, box) ?? desktop).windowId) ?? 0;
   sight(
     db,
@@ -171,4 +182,21 @@ export function addFrame(
     frame.lines.map((line) => ({ ...line, pane: paneOf(line.box) })),
   );
   return { id, chain };
+}
+
+/** Call it in a transaction. The picture is written before the commit, so no committed frame lacks one. */
+export function addFrame(db: Database, files: PictureFiles, frame: NewFrame): StoredFrame {
+  return insertFrame(db, files, nextPlace(db, frame), frame);
+}
+
+/** A frame that a caller gives is a scene by itself, so it neither continues nor ends one that is being recorded. */
+export function addInstant(db: Database, files: PictureFiles, frame: Frame): StoredFrame {
+  const id = db.run(
+    'INSERT INTO scenes (monitor_id, started_at, added) VALUES (?, ?, 1)',
+    monitorId(db, frame.monitor),
+    frame.at,
+  );
+  const stored = insertFrame(db, files, { sceneId: id, position: 0 }, frame);
+  closeScene(db, { id });
+  return stored;
 }

@@ -1,5 +1,6 @@
 import type { TextLine } from '../../domain/text/line.ts';
 import type { Database } from '../database.ts';
+import { fnv1a } from '../index-tokens.ts';
 
 /** Each of these gives the id of a thing that is stored once, and stores it if it is new. */
 
@@ -14,20 +15,13 @@ export function windowId(db: Database, { app, title }: { app: string; title: str
 }
 
 export function lineId(db: Database, line: TextLine): number {
+  // An index on this is a fraction of the size of one on the text, and holds none of it.
   const hash = fnv1a(line.text);
   const known = db.get<{ id: number }>('SELECT id FROM lines WHERE hash = ? AND text = ?', hash, line.text);
   return (
     known?.id ??
     db.run('INSERT INTO lines (hash, text, word_starts) VALUES (?, ?, ?)', hash, line.text, wordStarts(line))
   );
-}
-
-/** An index on this is a fraction of the size of one on the text, and holds none of it. */
-function fnv1a(text: string): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let index = 0; index < text.length; index++)
-    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return hash;
 }
 
 /** Where each word after the first begins, in 255ths of the line's width, so it holds at any size. */

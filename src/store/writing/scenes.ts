@@ -45,7 +45,7 @@ export function isFull(db: Database, scene: OpenScene, at: number, linesShowing:
 }
 
 /** Indexes a scene as one document. Until then, searches read it directly, so a frame costs no index write. */
-export function closeScene(db: Database, scene: OpenScene): void {
+export function closeScene(db: Database, scene: { readonly id: number }): void {
   const lines = db.all<{ text: string }>(
     'SELECT text FROM lines WHERE id IN (SELECT line_id FROM sightings WHERE scene_id = ?)',
     scene.id,
@@ -64,7 +64,10 @@ export function closeScene(db: Database, scene: OpenScene): void {
   ]);
   let key =
     db.get<{ end: number }>('SELECT max(until) AS end FROM frames WHERE scene_id = ?', scene.id)?.end ?? 0;
-  while (db.get('SELECT 1 FROM scenes WHERE index_key = ?', key)) key++;
+  // In growing random steps, since a caller may add thousands of frames under one timestamp.
+  for (let reach = 1; db.get('SELECT 1 FROM scenes WHERE index_key = ?', key); reach *= 2) {
+    key += 1 + Math.floor(Math.random() * reach);
+  }
   db.run('UPDATE scenes SET index_key = ? WHERE id = ?', key, scene.id);
   db.run('INSERT INTO scene_words (rowid, tokens) VALUES (?, ?)', key, [...words].join(' '));
 }

@@ -2,7 +2,7 @@ import { connect, type Socket } from 'node:net';
 import { type Build, installedBuild } from '../../adapters/data-folder/build.ts';
 import type { DataFolder } from '../../adapters/data-folder/paths.ts';
 import { clientVariables, startDaemon } from './start-daemon.ts';
-import { type Hello, readLines, toLine, type Welcome } from './wire.ts';
+import { type Greeting, type Hello, readLines, toLine, type Welcome } from './wire.ts';
 
 export interface Link {
   readonly socket: Socket;
@@ -26,7 +26,7 @@ function workingDirectory(): string {
 /** Gives nothing when no daemon is there to stay. */
 export function tryLink(
   folder: DataFolder,
-  greeting: Pick<Hello, 'role' | 'canReplace'>,
+  greeting: Greeting & Pick<Hello, 'canReplace'>,
   onLine: (line: string) => void,
 ): Promise<Link | undefined> {
   const hello: Hello = {
@@ -59,14 +59,14 @@ export function tryLink(
 /** Connects to the data folder's daemon, and starts one if there is none or it is older than this build. */
 export async function link(
   folder: DataFolder,
-  role: Hello['role'],
+  greeting: Greeting,
   onLine: (line: string) => void,
 ): Promise<Link> {
   const deadline = Date.now() + ATTACH_TIMEOUT_MS;
   let starting = false;
   let failure: string | undefined;
   for (;;) {
-    const linked = await tryLink(folder, { role, canReplace: true }, onLine);
+    const linked = await tryLink(folder, { ...greeting, canReplace: true }, onLine);
     if (linked) return linked;
     if (failure) throw new Error(`The Afterimage daemon could not start: ${failure}`);
     if (Date.now() > deadline)

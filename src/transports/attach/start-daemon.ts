@@ -6,7 +6,7 @@ import type { DataFolder } from '../../adapters/data-folder/paths.ts';
 
 /** A client's own settings. They reach the daemon over the socket, for that client alone, and never by inheritance. */
 const CLIENT_ONLY =
-  /^(ANTHROPIC_|VISION_|SCREENPIPE_|PHASH_|MAX_FRAME_|WEBP_|CAPTURE_MAX_|DEFAULT_POLLING_|AFTERIMAGE_VISION_)/i;
+  /^(ANTHROPIC_|VISION_|SCREENPIPE_|PHASH_|MAX_FRAME_|WEBP_|CAPTURE_MAX_|DEFAULT_POLLING_|AFTERIMAGE_(VISION_|TOOLSETS))/i;
 
 /** The rest of the shim's environment has nothing to do with us, and may hold other programs' secrets. */
 const OURS = /^(AFTERIMAGE_|DISPLAY$|XAUTHORITY$|WAYLAND_DISPLAY$|DBUS_\w+_BUS_ADDRESS$|XDG_RUNTIME_DIR$)/i;
@@ -21,8 +21,8 @@ export function clientVariables(): Record<string, string> {
   return pick((name) => CLIENT_ONLY.test(name) || OURS.test(name));
 }
 
-/** The arguments of Node that run the daemon. Its small young generation keeps each thread's heap small. */
-export const DAEMON_ARGUMENTS = ['--max-semi-space-size=2', ENTRY, 'daemon'];
+/** The arguments of Node that run the daemon. The flags keep each thread's heap small, and spend least CPU on collecting it. */
+export const DAEMON_ARGUMENTS = ['--max-semi-space-size=8', '--single-threaded-gc', ENTRY, 'daemon'];
 
 /** Starts a daemon that outlives this process. When it ends, this gives its last words if it failed. */
 export function startDaemon(folder: DataFolder): Promise<string | undefined> {

@@ -5,13 +5,20 @@ import type { Build } from '../../adapters/data-folder/build.ts';
  * The daemon's socket carries one JSON value a line: a hello, a welcome, and then MCP messages or the command
  * line's requests. Releases must understand each other's greetings, so fields are only ever added.
  */
-export interface Hello {
-  readonly role: 'mcp' | 'cli';
+export interface Hello extends Greeting {
   readonly build: Build;
   /** The sender will start a daemon if this one steps down for being older. */
   readonly canReplace: boolean;
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>>;
+}
+
+export interface Greeting {
+  readonly role: 'mcp' | 'cli';
+  /** Settings from the command line. */
+  readonly flags?: Readonly<Record<string, string>>;
+  /** For a client that came over HTTP: whether it had the key. */
+  readonly httpAccess?: 'guest' | 'full';
 }
 
 export type Welcome =

@@ -44,7 +44,7 @@ export class DaemonClient {
   /** Starts the daemon if there is none. */
   static async start(folder: DataFolder): Promise<DaemonClient> {
     const pending: Pending = new Map();
-    return new DaemonClient(await link(folder, 'cli', (line) => settle(pending, line)), pending);
+    return new DaemonClient(await link(folder, { role: 'cli' }, (line) => settle(pending, line)), pending);
   }
 
   static async ifRunning(folder: DataFolder): Promise<DaemonClient | undefined> {

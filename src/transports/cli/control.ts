@@ -1,4 +1,3 @@
-import { storedKey } from '../../adapters/data-folder/api-key.ts';
 import { Governance } from '../../adapters/data-folder/governance.ts';
 import { readIntent } from '../../adapters/data-folder/intent-file.ts';
 import type { DataFolder } from '../../adapters/data-folder/paths.ts';
@@ -59,5 +58,8 @@ export async function setPause(
 }
 
 export function printToken(folder: DataFolder): void {
-  print(new Governance(folder).settings.read(keySettings).SCREENPIPE_API_KEY ?? storedKey(folder.key));
+  const governance = new Governance(folder);
+  const [problem] = governance.settings.problems([keySettings]);
+  if (problem) throw new Error(problem);
+  print(governance.keys()[0] ?? '');
 }

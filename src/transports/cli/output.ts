@@ -15,3 +15,6 @@ export function shellWord(word: string): string {
   if (/^[\w@%+=:,./\\-]+$/.test(word)) return word;
   return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** The command was called wrongly, which ends it with code 2. */
+export class UsageError extends Error {}

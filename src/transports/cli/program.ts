@@ -1,12 +1,39 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { installedBuild } from '../../adapters/data-folder/build.ts';
 import { type DataFolder, openDataFolder } from '../../adapters/data-folder/paths.ts';
-import { runShim } from '../attach/shim.ts';
+import { TOOLSETS } from '../../domain/settings/catalog.ts';
 import { printToken, setPause, status, stop } from './control.ts';
+import { exportVideo, printAnswer, search } from './history.ts';
+import { mcp } from './mcp.ts';
+import { UsageError, warn } from './output.ts';
 import { record } from './record.ts';
-import { search } from './search.ts';
 
 const JSON_FLAG = ['--json', 'print JSON'] as const;
+
+/** Established flags of `record` that ask for what is so already. Those that promise privacy are refused instead. */
+const ALREADY_SO = ['audio', 'keyboard-capture', 'clipboard-capture', 'meeting-detector', 'telemetry'].map(
+  (what) => `--disable-${what}`,
+);
+/** And those that tune something which this recorder does not have. */
+const WITHOUT_EFFECT = [
+  '--debug',
+  '--use-all-monitors [boolean]',
+  '--video-quality <quality>',
+  '-i, --audio-device <device>',
+  '-d, --audio-chunk-duration <seconds>',
+  '-a, --audio-transcription-engine <engine>',
+  '--transcription-mode <mode>',
+  '-l, --language <language>',
+];
+
+function acceptEstablishedFlags(command: Command): void {
+  for (const flag of ALREADY_SO) command.addOption(new Option(flag).hideHelp());
+  for (const option of WITHOUT_EFFECT.map((flag) => new Option(flag).hideHelp())) {
+    command
+      .addOption(option)
+      .on(`option:${option.name()}`, () => warn([`${option.long} has no effect here.`]));
+  }
+}
 
 function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -24,27 +51,43 @@ export async function runCommandLine(): Promise<void> {
   const home = (): string | undefined => program.opts<{ dataDir?: string }>().dataDir;
   const folder = (): DataFolder => openDataFolder(home());
 
-  program
+  const recording = program
     .command('record')
     .description('record the screen until Ctrl-C or `afterimage stop`')
     .option('--detach', 'return at once, and go on recording in the background')
     .option('-p, --port <port>', 'the port of the REST API (default: 3030, or a free one)')
     .option('-m, --monitor-id <monitor>', 'record only this monitor, by number or name; repeatable', collect)
+    .option('--api-auth [boolean]', 'with false, programs on this machine need no key for the REST API')
+    .option('--listen-on-lan', 'serve the REST API to the network too, always with the key')
+    .option('--disable-vision', 'keep the daemon and its API running, but record nothing')
     .option('--cpu-budget <percent>', 'the share of one core that reading may take on average (default: 25)')
     .option('--idle-capture-interval-ms <ms>', 'how often a still screen is checked (default: 5000)')
     .option('--min-capture-interval-ms <ms>', 'the least time between two frames of a monitor (default: 400)')
     .option(...JSON_FLAG)
     .action((flags) => record(folder(), flags));
+  acceptEstablishedFlags(recording);
 
   program
     .command('mcp')
     .description('serve an MCP client on stdio, starting the daemon if need be')
-    .action(() => runShim(home()));
+    .option('--toolsets <names>', `list only some of: ${TOOLSETS.join(', ')}`)
+    .option('--http', 'serve Streamable HTTP instead')
+    .option('--port <port>', 'with --http, the port to listen on (default: 3031)')
+    .option('--api-key <secret>', 'with --http, a key that gives every tool')
+    .option('--require-key', 'with --http, refuse callers with no key on this machine too')
+    .option('--listen-on-lan', 'with --http, serve the network too; needs --api-key')
+    .option('--max-sessions <count>', 'with --http, connections at once', '100')
+    .option('--session-idle-seconds <seconds>', 'with --http, when an unused connection expires', '1800')
+    .addOption(new Option('--screenpipe-port <port>').hideHelp())
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action((flags, { args }) => mcp(home(), flags, args));
 
   program
     .command('search')
     .description('find what was on the screen')
     .argument('[words...]', 'words that were all on the screen at once')
+    .option('--type <type>', 'all, ocr, audio or memory')
     .option('--app <words>', "words of the app's name")
     .option('--window <words>', "words of the window's title")
     .option('--since <time>', 'such as "10m ago", today or 2026-03-04')
@@ -54,6 +97,25 @@ export async function runCommandLine(): Promise<void> {
     .option('--full', "print each hit's whole text")
     .option(...JSON_FLAG)
     .action((words, flags) => search(folder(), words, flags));
+
+  program
+    .command('export')
+    .description('write a stretch of the history as an MP4 video')
+    .requiredOption('--since <time>', 'such as "10m ago", today or 2026-03-04')
+    .option('--until <time>', 'as --since; a day means its end', 'now')
+    .option('-o, --output <file>', "a new .mp4 file (default: one in the data folder's exports)")
+    .option('--fps <count>', 'make a time-lapse of this many recorded frames a second')
+    .option('--monitor <name>', 'the monitor (default: the busiest)')
+    .option(...JSON_FLAG)
+    .action((flags) => exportVideo(folder(), flags));
+
+  program
+    .command('vision')
+    .description('the monitors')
+    .command('list')
+    .description('list them')
+    .option(...JSON_FLAG)
+    .action(({ json }) => printAnswer(folder(), 'list-monitors', {}, json));
 
   program
     .command('status')
@@ -89,5 +151,9 @@ export async function runCommandLine(): Promise<void> {
     .description('record and search a virtual desktop, in a temporary data folder')
     .action(async () => (await import('./demo.ts')).demo());
 
-  await program.parseAsync();
+  await program.parseAsync().catch((error: unknown) => {
+    if (!(error instanceof UsageError)) throw error;
+    warn([error.message]);
+    process.exitCode = 2;
+  });
 }

@@ -12,6 +12,9 @@ export interface RecordFlags {
   readonly detach?: boolean;
   readonly json?: boolean;
   readonly port?: string;
+  readonly apiAuth?: string | true;
+  readonly listenOnLan?: true;
+  readonly disableVision?: true;
   readonly monitorId?: readonly string[];
   readonly cpuBudget?: string;
   readonly idleCaptureIntervalMs?: string;
@@ -36,6 +39,9 @@ function orderOf(flags: RecordFlags): RecordingOrder {
     env: present(Object.entries(process.env).filter(([name]) => governs(name))),
     flags: present([
       ['AFTERIMAGE_PORT', flags.port],
+      ['AFTERIMAGE_API_AUTH', flags.apiAuth?.toString()],
+      ['AFTERIMAGE_LISTEN_ON_LAN', flags.listenOnLan?.toString()],
+      ['AFTERIMAGE_DISABLE_VISION', flags.disableVision?.toString()],
       ['AFTERIMAGE_MONITORS', flags.monitorId?.join(',')],
       ['AFTERIMAGE_CPU_BUDGET', flags.cpuBudget],
       ['AFTERIMAGE_IDLE_CAPTURE_INTERVAL_MS', flags.idleCaptureIntervalMs],

@@ -1,101 +1,99 @@
-import { createHash, randomUUID, timingSafeEqual } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
+import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
-import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { Fault, type FaultCode, toFault } from '../../domain/fault.ts';
-import type { Settings } from '../../domain/settings/resolve.ts';
-import { OPERATIONS } from '../../operations/catalog.ts';
-import type { Dispatcher } from '../../operations/dispatcher.ts';
-import type { Operation } from '../../operations/operation.ts';
+import { Fault, toFault } from '../../domain/fault.ts';
+import { ROUTES } from '../../operations/catalog.ts';
+import { authorise } from '../../operations/dispatcher.ts';
+import type { Caller, Operation } from '../../operations/operation.ts';
+import { readJsonBody } from './body.ts';
+import { callerOf, type RestOptions, STATUS } from './callers.ts';
+import { corsHeaders } from './guards.ts';
+import { openApi } from './openapi.ts';
+import { parseShape, reshape } from './tables.ts';
 
-export interface AppOptions {
-  readonly dispatcher: Dispatcher;
-  readonly keys: () => readonly string[];
-  readonly settings: () => Settings;
-  /** Gives the function to call when that request is over. */
-  readonly onRequest: () => () => void;
+type Env = { Bindings: HttpBindings; Variables: { caller: Caller } };
+
+/** A thousand frames with a dense screen of text each fit twice over. */
+const MAX_BODY_BYTES = 32 * 1024 * 1024;
+const REQUEST_ID = 'x-screenpipe-request-id';
+
+async function bodyOf({ req, env }: Context<Env>): Promise<object> {
+  const body =
+    req.method === 'GET' || req.method === 'HEAD'
+      ? {}
+      : ((await readJsonBody(env.incoming, MAX_BODY_BYTES)) ?? {});
+  if (typeof body === 'object' && !Array.isArray(body)) return body;
+  throw new Fault('invalid_arguments', 'The body must be a JSON object.');
 }
 
-const STATUS: Record<FaultCode, ContentfulStatusCode> = {
-  invalid_arguments: 400,
-  unauthorized: 403,
-  not_found: 404,
-  timeout: 408,
-  cancelled: 408,
-  invalid_state: 409,
-  gone: 410,
-  paused: 409,
-  locked: 409,
-  invalid_setting: 500,
-  internal: 500,
-  unsupported_platform: 501,
-  upstream: 502,
-  no_display: 503,
-  unavailable: 503,
-};
-
-const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
-
-function hasKey({ req }: Context, keys: readonly string[]): boolean {
-  const given = /^Bearer +(.+)$/i.exec(req.header('authorization') ?? '')?.[1] ?? req.query('token');
-  const digest = (key: string): Buffer => createHash('sha256').update(key).digest();
-  return given !== undefined && keys.some((key) => timingSafeEqual(digest(key), digest(given)));
-}
-
-/** A page can make the browser call a local port, under its own name by rebinding DNS, or across origins. */
-function refuseWebPages({ req }: Context): void {
-  const [host = '', origin] = [req.header('host'), req.header('origin')];
-  if (!LOOPBACK_HOST.test(host))
-    throw new Fault('unauthorized', 'unauthorized: call this server as 127.0.0.1 or localhost.');
-  if (origin !== undefined && origin !== `http://${host}`) {
-    throw new Fault('unauthorized', 'unauthorized: web pages of other origins may not call this server.');
-  }
-}
-
-async function serve(context: Context, operation: Operation, options: AppOptions): Promise<Response> {
+async function serve(
+  context: Context<Env>,
+  operation: Operation,
+  { dispatcher, onRequest }: RestOptions,
+): Promise<Response> {
   const { req } = context;
-  const requestId = randomUUID();
-  const caller = {
-    id: requestId,
-    transport: 'rest',
-    authenticated: hasKey(context, options.keys()),
-    settings: options.settings(),
-  } as const;
-  const over = options.onRequest();
-  const { value, file } = await options.dispatcher
-    .dispatch({
-      operation,
-      arguments: { ...req.query(), ...req.param() },
-      caller,
-      requestId,
-      signal: req.raw.signal,
-    })
-    .finally(over);
-  return file ? context.body(new Uint8Array(file.bytes), 200, file.headers) : context.json(value);
+  const caller = context.get('caller');
+  const given = req.header(REQUEST_ID) ?? '';
+  const requestId = /^[\w-]{1,100}$/.test(given) ? given : randomUUID();
+  context.header(REQUEST_ID, requestId);
+  // Before the body, which a caller with no key has no right to make us read.
+  authorise(operation, caller);
+  const query = req.query();
+  const shape = operation.tabular ? parseShape(query) : undefined;
+  const dispatch = {
+    operation,
+    arguments: { ...query, ...(await bodyOf(context)), ...req.param() },
+    caller,
+    requestId,
+    signal: req.raw.signal,
+  };
+  const { value, file } = await dispatcher.dispatch(dispatch).finally(onRequest());
+  if (file) return context.body(new Uint8Array(file.bytes), 200, file.headers);
+  if (!shape) return context.json(value);
+  const { body, headers } = reshape(value, shape);
+  return context.body(body, 200, headers);
 }
 
-/** The REST API: one route for each operation that declares one. */
-export function createApp(options: AppOptions): Hono {
-  const app = new Hono({ strict: false });
-  app.use((context, next) => {
-    context.header('Cache-Control', 'no-store');
-    context.header('X-Content-Type-Options', 'nosniff');
-    refuseWebPages(context);
-    return next();
+/** The REST API: the routes that the operations declare, and their description. */
+export function createApp(options: RestOptions): Hono<Env> {
+  const app = new Hono<Env>({ strict: false });
+  app.use(async (context, next) => {
+    const { incoming } = context.env;
+    context.set('caller', callerOf(incoming, options));
+    const headers = {
+      'Cache-Control': 'no-store',
+      'X-Content-Type-Options': 'nosniff',
+      ...corsHeaders(incoming.headers),
+    };
+    for (const [name, value] of Object.entries(headers)) context.header(name, value);
+    return context.req.method === 'OPTIONS' ? context.body(null, 204) : next();
   });
-  const routes = OPERATIONS.flatMap((operation) =>
-    operation.route ? [{ operation, ...operation.route }] : [],
-  );
-  for (const { operation, method, path } of routes)
-    app.on(method, path, (context) => serve(context, operation, options));
-  app.notFound(() => {
+  for (const { operation, method, path } of ROUTES) {
+    if (method !== 'WS') app.on(method, path, (context) => serve(context, operation, options));
+    else
+      app.get(path, (context) =>
+        context.json({ error: `${path} is a WebSocket. Connect to it as one.` }, 426),
+      );
+  }
+  app.get('/openapi.json', (context) => context.json(openApi(options.version)));
+  app.get('/openapi.yaml', async (context) => {
+    const { stringify } = await import('yaml');
+    return context.body(stringify(openApi(options.version), { aliasDuplicateObjects: false }), 200, {
+      'Content-Type': 'application/yaml',
+    });
+  });
+  app.notFound(({ req }) => {
     throw new Fault(
       'not_found',
-      `There is no such route. There are: ${routes.map(({ method, path }) => `${method} ${path}`).join(', ')}.`,
+      `There is no route ${req.method} ${req.path.slice(0, 100)}. /openapi.json lists them all.`,
     );
   });
   app.onError((error, context) => {
     const { code, message } = toFault(error);
-    return context.json({ error: message }, STATUS[code]);
+    return context.json(
+      { error: message, frame_id: Number(context.req.param('frame_id')) || undefined },
+      STATUS[code],
+    );
   });
   return app;
 }

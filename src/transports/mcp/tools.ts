@@ -1,14 +1,24 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { MAX_RESULT_BYTES } from '../../domain/live/result-size.ts';
+import { TOOLSETS, toolSettings } from '../../domain/settings/catalog.ts';
 import { OPERATIONS } from '../../operations/catalog.ts';
-import { type Content, type Operation, text } from '../../operations/operation.ts';
+import { type Caller, type Content, type Operation, text } from '../../operations/operation.ts';
 
 /** For the JSON around the items, and the note on what was cut. */
 const ENVELOPE_BYTES = 2000;
 
-export const TOOLS: ReadonlyMap<string, Operation> = new Map(
-  OPERATIONS.filter(({ tool }) => tool).map((operation) => [operation.name, operation]),
-);
+/** The tools that a caller's transport and toolsets have, whatever its access. */
+export function toolsFor({ transport, settings }: Pick<Caller, 'transport' | 'settings'>): Operation[] {
+  const sets =
+    settings.problems([toolSettings]).length > 0 ? TOOLSETS : settings.read(toolSettings).AFTERIMAGE_TOOLSETS;
+  return OPERATIONS.filter(
+    ({ tool }) => tool && (!tool.set || sets.includes(tool.set)) && (!tool.httpOnly || transport === 'http'),
+  );
+}
+
+function argumentsOf({ schema, tool }: Operation): string[] {
+  return Object.keys(schema.properties).filter((name) => !tool?.hide?.includes(name));
+}
 
 export function describeTool({
   name,
@@ -34,27 +44,34 @@ export function describeTool({
     annotations: {
       title,
       readOnlyHint: readOnly,
-      idempotentHint: readOnly,
+      idempotentHint: readOnly || effect === 'update',
       destructiveHint: false,
       openWorldHint: reachesOut,
     },
   };
 }
 
-export function withDefaults(
-  { tool }: Operation,
+/** The tool's own arguments, under their proper names and with the tool's own defaults. */
+export function toolArguments(
+  operation: Operation,
   given: Readonly<Record<string, unknown>>,
 ): Record<string, unknown> {
-  const present = Object.entries(given).filter(
-    ([name, value]) => !(tool?.defaults && name in tool.defaults && (value ?? '') === ''),
+  const { defaults = {}, aliases = {} } = operation.tool ?? {};
+  const aliased = Object.fromEntries(Object.entries(aliases).map(([alias, name]) => [name, given[alias]]));
+  return Object.fromEntries(
+    argumentsOf(operation).map((name) => [
+      name,
+      (given[name] === '' && name in defaults ? undefined : given[name]) ?? aliased[name] ?? defaults[name],
+    ]),
   );
-  return { ...tool?.defaults, ...Object.fromEntries(present) };
 }
 
 /** A misspelt filter would otherwise give a wrong answer that looks right. */
-export function noteUnknown({ schema }: Operation, given: Readonly<Record<string, unknown>>): Content[] {
-  const known = Object.keys(schema.properties);
-  const unknown = Object.keys(given).filter((name) => !known.includes(name));
+export function noteUnknown(operation: Operation, given: Readonly<Record<string, unknown>>): Content[] {
+  const known = argumentsOf(operation);
+  const unknown = Object.keys(given).filter(
+    (name) => !known.includes(name) && !operation.tool?.aliases?.[name],
+  );
   // Some clients add a dummy argument to a tool that takes none.
   if (unknown.length === 0 || known.length === 0) return [];
   return [

@@ -17,6 +17,8 @@ import type { Session } from './session.ts';
 const helloSchema: z.ZodType<Hello> = z.object({
   role: z.enum(['mcp', 'cli']),
   build: z.object({ version: z.string(), builtAt: z.number() }),
+  flags: z.record(z.string(), z.string()).optional(),
+  httpAccess: z.enum(['guest', 'full']).optional(),
   canReplace: z.boolean(),
   cwd: z.string(),
   env: z.record(z.string(), z.string()),
@@ -46,11 +48,13 @@ async function greet(socket: Socket, message: unknown, options: SocketOptions): 
     send({ retiring: true } satisfies Welcome);
     return undefined;
   }
-  const { settings, warnings } = loadSettings({ home: folder.home, env: hello.env, cwd: hello.cwd });
+  const { settings, warnings } = loadSettings({ ...hello, home: folder.home });
   const caller: Caller = {
     id: randomUUID(),
-    transport: hello.role === 'mcp' ? 'stdio' : 'cli',
-    authenticated: true,
+    transport: hello.role === 'cli' ? 'cli' : hello.httpAccess ? 'http' : 'stdio',
+    access: hello.httpAccess ?? 'full',
+    // That of the listener means nothing to a client that came over HTTP.
+    cwd: hello.httpAccess ? undefined : hello.cwd,
     settings,
   };
   await dispatcher.welcome(hello.env);

@@ -38,8 +38,7 @@ export class Connection {
 
   static open(name: string): Promise<Connection> {
     return new Promise<Connection>((resolve, reject) => {
-      // No shared memory: the package backs it with a file, and live pixels must never be in one.
-      const client = x11.createClient({ display: name, shm: false }, (error, display) =>
+      const client = x11.createClient({ display: name }, (error, display) =>
         error ? reject(error) : resolve(new Connection(name, display)),
       );
       // After the handshake, these are requests about windows that closed meanwhile, and nothing waits for them.

@@ -1,21 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Extensions } from 'x11';
 import type { Patch } from '../../../domain/pixels/bitmap.ts';
-import { enclose, intersect, type Rect, shift } from '../../../domain/pixels/rect.ts';
+import { area, enclose, intersect, type Rect, shift, totalArea } from '../../../domain/pixels/rect.ts';
 import type { Layout, Monitor } from '../../../domain/screen/layout.ts';
 import type { Drawing, Feed, ScreenDevice } from '../device.ts';
 import type { Connection } from './connection.ts';
+import { SharedFetch } from './shared-fetch.ts';
 
 /** Drawing is taken note of this often at most, so a video at 60 frames a second wakes us ten times. */
 const GATHER_MS = 100;
 /** More separate areas than this are fetched faster as one. */
 const MAX_RECTS = 256;
+/** In pixels. A caret, a clock or a typed line comes as fast through the socket. */
+const SMALL_FETCH = 64 * 1024;
 
 /** Where the X server says that it drew. A still screen costs nothing. */
 export class DamageFeed implements Feed {
   readonly #x: Connection;
   readonly #extension: Extensions['damage'];
   readonly #device: ScreenDevice;
+  readonly #shared: SharedFetch;
   #damage: number | undefined;
   #rects: Rect[] = [];
   #nudged = false;
@@ -26,10 +30,11 @@ export class DamageFeed implements Feed {
     this.#x = x;
     this.#extension = extension;
     this.#device = device;
+    this.#shared = new SharedFetch(x);
     x.lost.addEventListener('abort', () => this.nudge());
-    x.onEvent(({ name, area }) => {
-      if (name !== 'DamageNotify' || !area) return;
-      this.#rects.push({ x: area.x, y: area.y, width: area.w, height: area.h });
+    x.onEvent(({ name, area: drawn }) => {
+      if (name !== 'DamageNotify' || !drawn) return;
+      this.#rects.push({ x: drawn.x, y: drawn.y, width: drawn.w, height: drawn.h });
       if (this.#rects.length > MAX_RECTS) this.#rects = [this.#rects.reduce(enclose)];
       this.nudge();
     });
@@ -70,10 +75,15 @@ export class DamageFeed implements Feed {
     this.#extension.Subtract(this.#damage, 0, 0);
   }
 
-  fetch(monitor: Monitor, rects: readonly Rect[]): Promise<Patch[]> {
+  async fetch(monitor: Monitor, rects: readonly Rect[]): Promise<Patch[]> {
     // First, so that whatever is drawn after these pixels are taken is told.
     this.acknowledge();
-    return Promise.all(rects.map((rect) => this.#device.grab(monitor, rect)));
+    const { bounds } = monitor;
+    const onScreen = rects.map((rect) => shift(rect, bounds.x, bounds.y));
+    const shared =
+      totalArea(rects) > SMALL_FETCH ? await this.#shared.fetch(onScreen, area(bounds)) : undefined;
+    if (!shared) return Promise.all(rects.map((rect) => this.#device.grab(monitor, rect)));
+    return shared.map((patch) => ({ ...patch, ...shift(patch, -bounds.x, -bounds.y) }));
   }
 
   #wait(ms: number, signal: AbortSignal): Promise<void> {

@@ -2,8 +2,8 @@ import { type Patch, pixelWords } from '../../../domain/pixels/bitmap.ts';
 import type { Rect } from '../../../domain/pixels/rect.ts';
 import type { Connection } from './connection.ts';
 
-const Z_PIXMAP = 2;
-const ALL_PLANES = 0xffffffff;
+export const Z_PIXMAP = 2;
+export const ALL_PLANES = 0xffffffff;
 
 function toRgba(words: Int32Array): void {
   for (let index = 0; index < words.length; index++) {
@@ -12,12 +12,17 @@ function toRgba(words: Int32Array): void {
   }
 }
 
+/** Converts the server's pixels in place. */
+export function toPatch(rect: Rect, data: Uint8Array): Patch {
+  const patch = { ...rect, data };
+  toRgba(pixelWords(patch));
+  return patch;
+}
+
 export async function getImage(x: Connection, drawable: number, rect: Rect): Promise<Patch> {
   const { data } = await x.request<{ data: Buffer }>((client, done) =>
     client.GetImage(Z_PIXMAP, drawable, rect.x, rect.y, rect.width, rect.height, ALL_PLANES, done),
   );
   // A small reply is a view into the socket's chunk, at any alignment.
-  const patch = { ...rect, data: data.byteOffset === 0 ? data : new Uint8Array(data) };
-  toRgba(pixelWords(patch));
-  return patch;
+  return toPatch(rect, data.byteOffset === 0 ? data : new Uint8Array(data));
 }

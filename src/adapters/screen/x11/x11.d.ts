@@ -18,10 +18,28 @@ declare module 'x11' {
       NameWindowPixmap(window: number, pixmap: number): void;
       Redirect: { Automatic: number };
     };
+    shm: { createSegment(size: number, callback: Callback<Segment>): void };
     'screen-saver': {
       QueryInfo(root: number, callback: Callback<{ state: number; idle: number }>): void;
       State: { On: number };
     };
+  }
+
+  export interface Segment {
+    size: number;
+    buffer: Buffer;
+    getImage(
+      drawable: number,
+      x: number,
+      y: number,
+      width: number,
+      height: number,
+      planes: number,
+      format: number,
+      offset: number,
+      callback: Callback<unknown>,
+    ): void;
+    detach(): void;
   }
 
   export interface XEvent {
@@ -101,7 +119,7 @@ declare module 'x11' {
 
   const x11: {
     createClient(
-      options: { display: string; shm: false },
+      options: { display: string },
       callback: (error: Error | undefined, display: Display) => void,
     ): Client;
     eventMask: Record<'PropertyChange' | 'SubstructureNotify' | 'StructureNotify', number>;

@@ -1,17 +1,16 @@
 import { z } from 'zod';
-import type { Condition, View } from '../actors/protocols.ts';
-import { Fault } from '../domain/fault.ts';
-import type { Rect } from '../domain/pixels/rect.ts';
-import type { Source } from '../domain/screen/source.ts';
-import { utc } from '../domain/time/format.ts';
+import type { Condition, View } from '../../actors/protocols.ts';
+import { Fault } from '../../domain/fault.ts';
+import type { Source } from '../../domain/screen/source.ts';
+import { utc } from '../../domain/time/format.ts';
+import { describeRect, regionArguments, regionOf } from '../fields.ts';
+import { defineOperation, image, text } from '../operation.ts';
+import { quote, quoteWindows } from '../quote.ts';
 import { monitorArgument } from './capture.ts';
-import { defineOperation, image, text } from './operation.ts';
-import { quote, quoteWindows } from './quote.ts';
 
 /** Taking a picture and reading it, each at its own deadline. */
 const LOOK_DEADLINE_MS = 150_000;
 const AREAS_LISTED = 10;
-const pixels = z.int().min(0).max(100_000);
 
 const sourceArguments = z.object({
   monitor: monitorArgument,
@@ -20,27 +19,14 @@ const sourceArguments = z.object({
     .max(1000)
     .optional()
     .describe('Instead of a monitor: an id from list_windows, or part of a title.'),
-  x: pixels
-    .optional()
-    .describe("With y, width and height: a region, in the monitor's or window's own pixels."),
-  y: pixels.optional(),
-  width: pixels.min(1).optional(),
-  height: pixels.min(1).optional(),
+  ...regionArguments.shape,
 });
 
-function sourceOf({ monitor, window, x, y, width, height }: z.output<typeof sourceArguments>): Source {
+function sourceOf({ monitor, window, ...region }: z.output<typeof sourceArguments>): Source {
   if (monitor !== undefined && window !== undefined) {
     throw new Fault('invalid_arguments', 'monitor and window were both given. Give one of them.');
   }
-  if ((x ?? y ?? width ?? height) === undefined) return { monitor, window };
-  if (width === undefined || height === undefined) {
-    throw new Fault('invalid_arguments', 'A region needs width and height. x and y are 0 unless given.');
-  }
-  return { monitor, window, region: { x: x ?? 0, y: y ?? 0, width, height } };
-}
-
-function place({ x, y, width, height }: Rect): string {
-  return `x=${x} y=${y} width=${width} height=${height}`;
+  return { monitor, window, region: regionOf(region) };
 }
 
 function describePicture({ picture, changes }: View): string[] {
@@ -50,7 +36,7 @@ function describePicture({ picture, changes }: View): string[] {
     width < area.width
       ? [`The image is shrunk to ${width}x${height}. Ask for a region to see it at native size.`]
       : [];
-  return changes ? [`The image shows ${place(area)}, with the changes outlined.`, ...shrunk] : shrunk;
+  return changes ? [`The image shows ${describeRect(area)}, with the changes outlined.`, ...shrunk] : shrunk;
 }
 
 function describeText({ changes, text: windows, textProblem }: View, changesOnly: boolean): string[] {
@@ -62,7 +48,7 @@ function describeText({ changes, text: windows, textProblem }: View, changesOnly
   const more =
     changes.areas.length > AREAS_LISTED ? ` and ${changes.areas.length - AREAS_LISTED} more areas` : '';
   return [
-    `Changed since ${utc(changes.since)}: ${changes.areas.slice(0, AREAS_LISTED).map(place).join('; ')}${more}.`,
+    `Changed since ${utc(changes.since)}: ${changes.areas.slice(0, AREAS_LISTED).map(describeRect).join('; ')}${more}.`,
     `New text:\n${quoteWindows(windows)}`,
     ...(changes.gone.length > 0 ? [`Text that has gone:\n${quote(changes.gone.join('\n'))}`] : []),
   ];
@@ -74,7 +60,7 @@ const viewScreen = defineOperation({
   description:
     'The screen right now: a fresh image and its text, of a monitor, a window or a region. Prefer it for anything about the present. It needs no session or key, and stores nothing.',
   effect: 'read',
-  tool: {},
+  tool: { set: 'live' },
   input: sourceArguments.extend({
     text_only: z.boolean().default(false).describe('Leave out the image.'),
     changes_only: z
@@ -139,7 +125,7 @@ const waitForScreen = defineOperation({
   description:
     'Returns when some text appears or disappears, or when the screen changes or settles. Prefer it to calling view_screen in a loop, as when a build, a download or a page is loading. A timeout gives met: false.',
   effect: 'read',
-  tool: {},
+  tool: { set: 'live' },
   input: waitArguments,
   async run(input, { ask, actors }) {
     const request = {

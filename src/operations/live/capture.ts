@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { Fault } from '../domain/fault.ts';
-import { describeAge } from '../domain/live/vision.ts';
-import { hexId } from '../domain/screen/layout.ts';
-import type { Source } from '../domain/screen/source.ts';
-import { bufferSettings, pollingSettings } from '../domain/settings/catalog.ts';
-import { defineOperation, image, json, text } from './operation.ts';
-import { quoteWindows } from './quote.ts';
+import { Fault } from '../../domain/fault.ts';
+import { describeAge } from '../../domain/live/vision.ts';
+import { hexId } from '../../domain/screen/layout.ts';
+import type { Source } from '../../domain/screen/source.ts';
+import { bufferSettings, pollingSettings } from '../../domain/settings/catalog.ts';
+import { defineOperation, image, json, text } from '../operation.ts';
+import { quoteWindows } from '../quote.ts';
 
 const SHORTEST_INTERVAL_SECONDS = 0.1;
 /** The model's own timeout, which is at most ten minutes, ends the call before this does. */
@@ -27,8 +27,8 @@ const startCapture = defineOperation({
   title: 'Start a capture session',
   description:
     'Starts the capture session that capture_now, set_polling and analyze_screen use. It keeps recent frames in memory only, and all clients share it. For one look at the screen, prefer view_screen, which needs no session.',
-  effect: 'session',
-  tool: {},
+  effect: 'write',
+  tool: { set: 'capture' },
   input: z.object({
     mode,
     target: z
@@ -56,8 +56,8 @@ const stopCapture = defineOperation({
   name: 'stop_capture',
   title: 'Stop the capture session',
   description: 'Ends the capture session and its polling, and drops its frames. Recording is not affected.',
-  effect: 'session',
-  tool: {},
+  effect: 'write',
+  tool: { set: 'capture' },
   input: z.object({}),
   output: z.object({ stopped: z.literal(true), state: z.literal('stopped') }),
   async run(_, { ask, actors }) {
@@ -71,8 +71,8 @@ const captureNow = defineOperation({
   title: 'Capture a frame',
   description:
     "Adds a frame to the capture session's buffer and returns facts about it, without the image. An unchanged screen is reported as a duplicate and adds none.",
-  effect: 'session',
-  tool: {},
+  effect: 'write',
+  tool: { set: 'capture' },
   input: z.object({}),
   async run(_, { ask, actors }) {
     const { frame, duplicate, buffered, source, failedPolls } = await ask(actors.capture, 'capture', {
@@ -99,8 +99,8 @@ const setPolling = defineOperation({
   title: 'Capture frames on a timer',
   description:
     'Makes the capture session take a frame now and then after every interval, so that analyze_screen can look back. To wait for something to happen, prefer wait_for_screen.',
-  effect: 'session',
-  tool: {},
+  effect: 'write',
+  tool: { set: 'capture' },
   input: z.object({
     enabled: z.boolean(),
     interval_seconds: z
@@ -132,7 +132,7 @@ const listWindows = defineOperation({
   description:
     'Lists the windows that are showing, front first, with the ids and titles that view_screen and start_capture take.',
   effect: 'read',
-  tool: {},
+  tool: { set: 'live' },
   input: z.object({}),
   async run(_, { ask, actors }) {
     const windows = await ask(actors.screen, 'windows', undefined);
@@ -150,7 +150,7 @@ const analyzeScreen = defineOperation({
     "Takes a fresh frame and asks a vision model about the capture session's latest frames. With no API key set, it returns the frames and their text for you to read. Needs start_capture first.",
   effect: 'read',
   reachesOut: true,
-  tool: {},
+  tool: { set: 'capture' },
   input: z.object({
     query: z.string().max(20_000).describe('The question about the screen.'),
     lookback_frames: z.int().min(1).default(3).describe('How many of the latest frames to look at.'),

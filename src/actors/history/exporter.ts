@@ -1,0 +1,111 @@
+import { join, resolve } from 'node:path';
+import type { AnyActorLogic } from 'xstate';
+import { expandHome } from '../../adapters/data-folder/paths.ts';
+import { type TimedJpeg, writeVideo } from '../../adapters/video/ffmpeg.ts';
+import { Fault } from '../../domain/fault.ts';
+import { createBitmap } from '../../domain/pixels/bitmap.ts';
+import { type Film, planFilm } from '../../domain/recording/film.ts';
+import type { Call } from '../../domain/request.ts';
+import { fold } from '../../domain/search/fold.ts';
+import { utc } from '../../domain/time/format.ts';
+import { ask } from '../ask.ts';
+import type { Directory } from '../directory.ts';
+import type { ExportProtocol } from '../protocols.ts';
+import { service } from '../service.ts';
+import { rebuild, recorderNow } from './sources.ts';
+
+/** About a month of work, and an hour or two of encoding. */
+const MAX_FRAMES = 100_000;
+const MAX_AT_ONCE = 2;
+/** The JPEG only carries the picture to ffmpeg, so it should lose next to nothing. */
+const QUALITY = 95;
+
+async function* picturesOf(
+  actors: Directory,
+  film: Film,
+  call: Call,
+  onMissing: () => void,
+): AsyncGenerator<TimedJpeg> {
+  const options = { format: 'jpeg', quality: QUALITY, canvas: film.size } as const;
+  const black = await ask(
+    actors.pool,
+    'render',
+    { bitmap: createBitmap({ width: 1, height: 1 }), options },
+    call,
+  );
+  for (const [index, { frameId, atMs }] of film.cuts.entries()) {
+    const rebuilt =
+      frameId === undefined
+        ? undefined
+        : await rebuild(actors, frameId, { options }, call).catch((error: unknown) => {
+            if (!(error instanceof Fault && error.code === 'gone')) throw error;
+            return void onMissing();
+          });
+    yield { jpeg: (rebuilt?.picture ?? black).bytes, atMs };
+    call.progress?.(index + 1, film.cuts.length, 'Encoding frames');
+  }
+}
+
+/** Local time, as people name files. */
+function defaultName(now: Date): string {
+  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
+  return `export_${local.slice(0, 19).replace(/[-:]/g, '').replace('T', '_')}`;
+}
+
+async function plan(
+  actors: Directory,
+  { start, end, fps, monitor = '' }: ExportProtocol['video']['input'],
+  call: Call,
+): Promise<Film> {
+  const { seenUntil = 0 } = await recorderNow(actors);
+  const stored = await ask(actors.storeReader, 'framesDuring', { start, end, limit: MAX_FRAMES + 1 }, call);
+  if (stored.length > MAX_FRAMES)
+    throw new Fault('invalid_arguments', `That range has over ${MAX_FRAMES} frames. Export it in parts.`);
+  const frames = stored
+    .map((frame) => (frame.current ? { ...frame, until: Math.max(frame.until, seenUntil) } : frame))
+    .filter((frame) => frame.until >= start && fold(frame.monitor).includes(fold(monitor)));
+  const film = planFilm(frames, { start, end }, fps);
+  if (film) return film;
+  throw new Fault(
+    'not_found',
+    `No pictures were recorded from ${utc(start)} to ${utc(end)}. Use activity-summary to find a time that has some.`,
+  );
+}
+
+/** Makes videos of the history. */
+export function exporterActor(actors: Directory, folder: string): AnyActorLogic {
+  return service<ExportProtocol>(() => {
+    let running = 0;
+    let lastName = { stem: '', count: 0 };
+    const freshName = (): string => {
+      const stem = defaultName(new Date());
+      lastName = { stem, count: stem === lastName.stem ? lastName.count + 1 : 1 };
+      return `${stem}${lastName.count > 1 ? `_${lastName.count}` : ''}.mp4`;
+    };
+    return {
+      async video(request, call) {
+        if (running >= MAX_AT_ONCE)
+          throw new Fault('unavailable', 'Two exports are running. Try again when one has finished.');
+        running++;
+        try {
+          const film = await plan(actors, request, call);
+          const path = request.path
+            ? resolve(request.cwd ?? folder, expandHome(request.path))
+            : join(folder, freshName());
+          let missing = 0;
+          const pictures = picturesOf(actors, film, call, () => missing++);
+          const bytes = await writeVideo({
+            ...film,
+            program: request.ffmpeg,
+            path,
+            pictures,
+            signal: call.signal,
+          });
+          return { ...film, path, bytes, missing };
+        } finally {
+          running--;
+        }
+      },
+    };
+  });
+}

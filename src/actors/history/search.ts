@@ -1,0 +1,95 @@
+import { messageOf } from '../../domain/fault.ts';
+import { imageAllowance } from '../../domain/live/result-size.ts';
+import type { PresenceState } from '../../domain/recording/presence.ts';
+import type { Call } from '../../domain/request.ts';
+import type { Page } from '../../domain/search/hit.ts';
+import { whyEmpty } from '../../domain/search/why-empty.ts';
+import { ask } from '../ask.ts';
+import type { Directory } from '../directory.ts';
+import type { HistoryHit, HistorySearch, SearchResult } from '../protocols.ts';
+import { rebuild, recorderNow } from './sources.ts';
+
+/** Whole pictures in one JSON reply: some 30 MB of base64. */
+const MAX_WHOLE_PICTURES = 100;
+/** A range that ends this recently is about the present. */
+const RECENT_MS = 60_000;
+const NOTHING = { hits: [], total: 0, totalIsCapped: false };
+
+async function withPictures(
+  actors: Directory,
+  hits: readonly HistoryHit[],
+  kind: 'fitted' | 'whole',
+  call: Call,
+): Promise<HistoryHit[]> {
+  const screens = hits.filter((hit) => hit.kind === 'screen');
+  const { count, ...limits } =
+    kind === 'fitted' ? imageAllowance(screens.length) : { count: MAX_WHOLE_PICTURES };
+  const shown = new Map<HistoryHit, HistoryHit>();
+  for (const hit of screens.slice(0, count)) {
+    const extra = await rebuild(actors, hit.frameId, { options: { format: 'jpeg', ...limits } }, call).then(
+      ({ picture }) => ({ picture }),
+      (error: unknown) => ({ pictureProblem: messageOf(error) }),
+    );
+    shown.set(hit, { ...hit, ...extra });
+  }
+  return hits.map((hit) => shown.get(hit) ?? hit);
+}
+
+async function find(
+  { storeReader }: Directory,
+  request: HistorySearch,
+  seenUntil: number | undefined,
+  call: Call,
+): Promise<Page<HistoryHit>> {
+  const { offset, limit, oldestFirst } = request;
+  const fromStart = { ...request, offset: 0, limit: offset + limit };
+  const heard = request.audio ? await ask(storeReader, 'findTranscripts', fromStart, call) : NOTHING;
+  const cancelled = new Int32Array(new SharedArrayBuffer(4));
+  call.signal.addEventListener('abort', () => Atomics.store(cancelled, 0, 1));
+  // Where two streams interleave, a page's place in either is known only by merging both from the start.
+  const paged = heard.total === 0;
+  const seen = request.screen
+    ? await ask(storeReader, 'search', { ...(paged ? request : fromStart), seenUntil, cancelled }, call)
+    : NOTHING;
+  const hits: HistoryHit[] = [
+    ...seen.hits.map((hit) => ({
+      ...hit,
+      kind: 'screen' as const,
+      at: oldestFirst ? hit.firstSeen : hit.lastSeen,
+    })),
+    ...heard.hits.map((hit) => ({ ...hit, kind: 'audio' as const })),
+  ];
+  return {
+    hits: paged
+      ? hits
+      : hits.sort((a, b) => (oldestFirst ? a.at - b.at : b.at - a.at)).slice(offset, offset + limit),
+    total: seen.total + heard.total,
+    totalIsCapped: seen.totalIsCapped || heard.totalIsCapped,
+  };
+}
+
+export async function search(actors: Directory, request: HistorySearch, call: Call): Promise<SearchResult> {
+  const current = await recorderNow(actors);
+  const page = await find(actors, request, current.seenUntil, call);
+  if (page.total > 0) {
+    return request.pictures
+      ? { ...page, hits: await withPictures(actors, page.hits, request.pictures, call) }
+      : page;
+  }
+  if (!request.screen)
+    return {
+      ...page,
+      whyEmpty: 'No transcript matches. Sound is not recorded: there are only those that were added.',
+    };
+  const now = Date.now();
+  const { start, end = now } = request;
+  const states = await ask(actors.storeReader, 'presenceStates', { start, end }, call);
+  if (end < now - RECENT_MS) return { ...page, whyEmpty: whyEmpty({ states }) };
+  // The span that is going on is written only now and then.
+  const ongoing: PresenceState[] =
+    current.state === 'recording' ? ['active'] : current.state === 'locked' ? ['locked'] : [];
+  return {
+    ...page,
+    whyEmpty: whyEmpty({ states: [...states, ...((start ?? now) <= now ? ongoing : [])], current }),
+  };
+}

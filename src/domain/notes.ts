@@ -1,0 +1,53 @@
+import type { TimeRange } from './time/parse.ts';
+
+/** What callers add to the history themselves: tags, memories and transcripts. */
+
+export interface Tagging {
+  readonly kind: 'vision' | 'audio';
+  readonly id: number;
+  readonly tags: readonly string[];
+  /** False removes them. */
+  readonly present: boolean;
+}
+
+export interface NewMemory {
+  readonly content: string;
+  readonly source: string;
+  readonly sourceContext: unknown;
+  readonly tags: readonly string[];
+  readonly importance: number;
+  readonly frameId: number | null;
+}
+
+export interface Memory extends NewMemory {
+  readonly id: number;
+  readonly createdAt: number;
+  readonly updatedAt: number;
+}
+
+export interface MemoryChange
+  extends Partial<Pick<NewMemory, 'content' | 'sourceContext' | 'tags' | 'importance'>> {
+  readonly id: number;
+}
+
+export interface MemoryQuery extends TimeRange {
+  readonly query?: string;
+  readonly source?: string;
+  readonly tags?: readonly string[];
+  readonly minImportance?: number;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  readonly orderBy?: 'created_at' | 'importance';
+  readonly ascending?: boolean;
+  readonly limit: number;
+  readonly offset: number;
+}
+
+export interface Transcript {
+  readonly id: number;
+  readonly at: number;
+  readonly device: string;
+  readonly engine: string;
+  readonly text: string;
+  readonly tags: readonly string[];
+}

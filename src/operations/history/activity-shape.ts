@@ -1,0 +1,60 @@
+import { z } from 'zod';
+
+const [text, count, minutes] = [z.string(), z.int(), z.number()];
+const window = { app_name: text, window_name: text };
+
+export const summarySchema = z.object({
+  total_active_minutes: minutes,
+  total_frames: count,
+  time_range: z.object({ start: text, end: text }),
+  apps: z.array(z.object({ name: text, frame_count: count, minutes, first_seen: text, last_seen: text })),
+  windows: z.array(z.object({ ...window, browser_url: text, minutes, frame_count: count })),
+  key_texts: z.array(z.object({ text, ...window, timestamp: text, frame_id: count })),
+  edited_files: z.array(z.object({ path: text, frame_count: count })),
+  audio_summary: z.object({
+    segment_count: count,
+    speakers: z.array(z.object({ name: text, segment_count: count })),
+    top_transcriptions: z.array(
+      z.object({ transcription: text, speaker: text, device: text, timestamp: text }),
+    ),
+  }),
+  data_status: z.enum(['ok', 'not_recording', 'empty_but_recording', 'no_capture_in_range', 'unknown']),
+  query_status: z.enum(['not_requested', 'matched', 'no_query_matches']),
+  recording: z
+    .object({
+      last_frame_at: text.nullable(),
+      last_audio_at: text.nullable(),
+      frames_in_range: count,
+      audio_segments_in_range: count,
+      recent_capture: z.boolean(),
+    })
+    .optional(),
+  memories: z
+    .array(
+      z.object({
+        id: count,
+        content: text,
+        source: text,
+        tags: z.array(text),
+        importance: z.number(),
+        created_at: text,
+      }),
+    )
+    .optional(),
+  snippets: z
+    .array(
+      z.object({
+        source: z.enum(['screen', 'audio']),
+        text,
+        app_name: text.nullable(),
+        window_name: text.nullable(),
+        speaker: text.nullable(),
+        timestamp: text,
+      }),
+    )
+    .optional(),
+  guidance: z.object({ searched_endpoints: z.array(text), next_best_query: text.nullable() }).optional(),
+  parsed_context: z.array(z.never()).optional(),
+});
+
+export type Summary = z.output<typeof summarySchema>;

@@ -1,0 +1,63 @@
+import { excerpt } from '../../domain/search/excerpt.ts';
+import { type Content, text } from '../operation.ts';
+import { oneLine, quote } from '../quote.ts';
+import type { Summary } from './activity-shape.ts';
+import { nameOf } from './hits.ts';
+
+const [WINDOWS, TRANSCRIPTS, TRANSCRIPT_LENGTH] = [20, 15, 500];
+
+const STATUS: Record<Summary['data_status'], string> = {
+  ok: 'ok',
+  not_recording: 'not_recording (nothing has been recorded: the user can start with `afterimage record`)',
+  empty_but_recording: 'empty_but_recording (recording is on, but saw no activity in this range)',
+  no_capture_in_range: 'no_capture_in_range (other times have data: widen the range)',
+  unknown: 'unknown',
+};
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ['', `${title}:`, ...lines] : [];
+}
+
+export function presentSummary(summary: Summary): Content[] {
+  const { time_range: range, audio_summary: audio } = summary;
+  // In a longer range, the hour alone would not say which day.
+  const oneDay = Date.parse(range.end) - Date.parse(range.start) <= 25 * 3_600_000;
+  const clock = (time: string): string => `${time.slice(oneDay ? 11 : 0, 16)}Z`;
+  const lines = [
+    `Range: ${range.start} to ${range.end}`,
+    `Total active minutes: ${summary.total_active_minutes}`,
+    `Total frames: ${summary.total_frames}`,
+    `Data status: ${STATUS[summary.data_status]}`,
+    ...section(
+      'Apps',
+      summary.apps.map(
+        (app) =>
+          `  ${oneLine(app.name) || '?'}: ${app.minutes} min, ${app.frame_count} frames, ${clock(app.first_seen)} to ${clock(app.last_seen)}`,
+      ),
+    ),
+    ...section(
+      'Windows',
+      summary.windows.slice(0, WINDOWS).map((window) => `  ${nameOf(window)}: ${window.minutes} min`),
+    ),
+    ...section(
+      'Audio',
+      audio.speakers.map(({ name, segment_count }) => `  ${oneLine(name)}: ${segment_count} segments`),
+    ),
+    ...section(
+      'Transcripts',
+      audio.top_transcriptions
+        .slice(0, TRANSCRIPTS)
+        .map(
+          ({ speaker, timestamp, transcription }) =>
+            `[${clock(timestamp)}] ${oneLine(speaker)}\n${quote(excerpt(transcription, [], TRANSCRIPT_LENGTH, 'brief'))}`,
+        ),
+    ),
+    ...section(
+      'Key texts',
+      summary.key_texts.map(
+        (key) => `[${clock(key.timestamp)}] [frame:${key.frame_id}] ${nameOf(key)}\n${quote(key.text)}`,
+      ),
+    ),
+  ];
+  return [text(lines.join('\n'))];
+}

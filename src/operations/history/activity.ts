@@ -1,0 +1,224 @@
+import { z } from 'zod';
+import type { HistoryProtocol } from '../../actors/protocols.ts';
+import { Fault } from '../../domain/fault.ts';
+import { byApp } from '../../domain/recording/activity.ts';
+import { excerpt } from '../../domain/search/excerpt.ts';
+import { utc, utcOrNull } from '../../domain/time/format.ts';
+import { boundedRange, endTime, startTime, words } from '../fields.ts';
+import { type Context, defineOperation } from '../operation.ts';
+import { type Summary, summarySchema } from './activity-shape.ts';
+import { presentSummary } from './activity-text.ts';
+
+type Activity = HistoryProtocol['activity']['output'];
+
+const LISTED = { apps: 20, windows: 30, transcripts: 20 };
+const KEY_TEXT = { least: 30, most: 300 };
+/** Enough to choose the longest from. */
+const TRANSCRIPTS_READ = 1000;
+const RECENT_MS = 600_000;
+
+const input = z.object({
+  start_time: startTime,
+  end_time: endTime,
+  app_name: words.optional().describe("The app's whole name."),
+  include_parsed: z.boolean().default(false),
+  q: words.optional().describe('Chooses the snippets and memories.'),
+  include_recording: z.boolean().default(true),
+  include_memories: z.boolean().default(true),
+  include_snippets: z.boolean().default(true),
+  include_guidance: z.boolean().default(true),
+  max_snippets: z.int().min(0).max(12).default(8),
+  max_snippet_chars: z.int().min(160).max(1200).default(500),
+  max_memories: z.int().min(1).max(20).default(5),
+});
+type Input = z.output<typeof input>;
+
+const minutes = (ms: number): number => Math.round(ms / 6000) / 10;
+
+function timeSpent({
+  windows,
+  texts,
+}: Activity): Pick<Summary, 'total_active_minutes' | 'total_frames' | 'apps' | 'windows' | 'key_texts'> {
+  return {
+    total_active_minutes: minutes(windows.reduce((sum, { activeMs }) => sum + activeMs, 0)),
+    total_frames: windows.reduce((sum, { frames }) => sum + frames, 0),
+    apps: byApp(windows)
+      .slice(0, LISTED.apps)
+      .map(({ app, frames, activeMs, firstSeen, lastSeen }) => ({
+        name: app,
+        frame_count: frames,
+        minutes: minutes(activeMs),
+        first_seen: utc(firstSeen),
+        last_seen: utc(lastSeen),
+      })),
+    windows: windows.slice(0, LISTED.windows).map(({ app, title, activeMs, frames }) => ({
+      app_name: app,
+      window_name: title,
+      browser_url: '',
+      minutes: minutes(activeMs),
+      frame_count: frames,
+    })),
+    key_texts: texts.flatMap(({ app, title, at, frameId, text }) => {
+      // Menus and buttons are short, so the longest lines say most about what a window held.
+      const longest = text
+        .split('\n')
+        .sort((a, b) => b.length - a.length)
+        .slice(0, 3);
+      const key = [
+        ...text
+          .split('\n')
+          .filter((line) => longest.includes(line))
+          .join(' '),
+      ].slice(0, KEY_TEXT.most);
+      return key.length >= KEY_TEXT.least
+        ? [{ text: key.join(''), app_name: app, window_name: title, timestamp: utc(at), frame_id: frameId }]
+        : [];
+    }),
+  };
+}
+
+function statusOf(
+  { recorder, lastFrameAt, lastAudioAt }: Activity,
+  hasData: boolean,
+  given: Input,
+): Summary['data_status'] {
+  if (hasData) return 'ok';
+  if (!given.include_recording) return 'unknown';
+  if (isRecent({ recorder, lastFrameAt })) return 'empty_but_recording';
+  return (lastFrameAt ?? lastAudioAt) === undefined ? 'not_recording' : 'no_capture_in_range';
+}
+
+function isRecent({ recorder, lastFrameAt = 0 }: Pick<Activity, 'recorder' | 'lastFrameAt'>): boolean {
+  return recorder === 'recording' || Date.now() - lastFrameAt <= RECENT_MS;
+}
+
+async function snippetsOf(
+  given: Input,
+  range: { start: number; end: number },
+  { texts }: Activity,
+  { ask, actors }: Context,
+): Promise<NonNullable<Summary['snippets']>> {
+  // The marks of a cut are characters too.
+  const cut = { limit: given.max_snippet_chars - 10, style: 'brief' } as const;
+  if (given.q === undefined) {
+    return texts.slice(0, given.max_snippets).map(({ app, title, at, text }) => {
+      return {
+        source: 'screen',
+        text: excerpt(text, [], cut.limit, cut.style),
+        app_name: app,
+        window_name: title,
+        speaker: null,
+        timestamp: utc(at),
+      };
+    });
+  }
+  const apps = given.app_name === undefined ? [] : [given.app_name];
+  const request = {
+    ...range,
+    query: given.q,
+    apps,
+    cut,
+    limit: Math.max(1, given.max_snippets),
+    offset: 0,
+    screen: true,
+    audio: apps.length === 0,
+  };
+  return (await ask(actors.history, 'search', request)).hits.map((hit) => {
+    const [app_name, window_name] = hit.kind === 'screen' ? [hit.app, hit.title] : [null, null];
+    return { source: hit.kind, text: hit.text, app_name, window_name, speaker: null, timestamp: utc(hit.at) };
+  });
+}
+
+async function summarise(given: Input, context: Context): Promise<Summary> {
+  const { ask, actors } = context;
+  const range = boundedRange(given);
+  if (range.start === range.end)
+    throw new Fault(
+      'invalid_arguments',
+      'start_time and end_time are the same instant. Give an earlier start_time.',
+    );
+  const [activity, heard, memories] = await Promise.all([
+    ask(actors.history, 'activity', { ...range, app: given.app_name }),
+    ask(actors.storeReader, 'findTranscripts', { ...range, limit: TRANSCRIPTS_READ, offset: 0 }),
+    given.include_memories
+      ? ask(actors.storeReader, 'findMemories', {
+          ...range,
+          query: given.q,
+          orderBy: 'importance',
+          limit: given.max_memories,
+          offset: 0,
+        })
+      : undefined,
+  ]);
+  const spent = timeSpent(activity);
+  const snippets = await snippetsOf(given, range, activity, context);
+  const data_status = statusOf(activity, activity.windows.length + heard.total > 0, given);
+  const matched = snippets.length + (memories?.total ?? 0) > 0;
+  const query_status = given.q === undefined ? 'not_requested' : matched ? 'matched' : 'no_query_matches';
+  const advice =
+    data_status !== 'ok'
+      ? 'Widen the time range.'
+      : query_status === 'no_query_matches'
+        ? 'Search with fewer words.'
+        : null;
+  const recording = {
+    last_frame_at: utcOrNull(activity.lastFrameAt),
+    last_audio_at: utcOrNull(activity.lastAudioAt),
+    frames_in_range: spent.total_frames,
+    audio_segments_in_range: heard.total,
+    recent_capture: isRecent(activity),
+  };
+  return {
+    ...spent,
+    time_range: { start: utc(range.start), end: utc(range.end) },
+    edited_files: [],
+    audio_summary: {
+      segment_count: heard.total,
+      speakers: heard.total > 0 ? [{ name: 'Unknown', segment_count: heard.total }] : [],
+      top_transcriptions: heard.hits
+        .toSorted((a, b) => b.text.length - a.text.length)
+        .slice(0, LISTED.transcripts)
+        .map(({ text, device, at }) => ({
+          transcription: text,
+          speaker: 'Unknown',
+          device,
+          timestamp: utc(at),
+        })),
+    },
+    data_status,
+    query_status,
+    recording: given.include_recording ? recording : undefined,
+    memories: memories?.hits.map(({ id, content, source, tags, importance, createdAt }) => ({
+      id,
+      content,
+      source,
+      tags: [...tags],
+      importance,
+      created_at: utc(createdAt),
+    })),
+    snippets: given.include_snippets ? snippets.slice(0, given.max_snippets) : undefined,
+    guidance: given.include_guidance
+      ? { searched_endpoints: ['/activity-summary'], next_best_query: advice }
+      : undefined,
+    parsed_context: given.include_parsed ? [] : undefined,
+  };
+}
+
+export const activitySummary = defineOperation({
+  name: 'activity-summary',
+  title: 'Summarise a stretch of time',
+  description:
+    'What the user did in a time range: active minutes by app and window, with a sample of text. Prefer it first for "what did I do" and "how long", then search for details. Only its minutes measure time: they leave out locked, asleep and away. Counts of frames do not.',
+  effect: 'read',
+  tool: {
+    set: 'history',
+    hide: Object.keys(input.shape).filter(
+      (name) => !['start_time', 'end_time', 'app_name', 'include_parsed'].includes(name),
+    ),
+  },
+  routes: ['GET /activity-summary'],
+  input,
+  output: summarySchema,
+  run: summarise,
+  present: presentSummary,
+});

@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import type { HistoryHit } from '../../actors/protocols.ts';
+import { utc } from '../../domain/time/format.ts';
+import { oneLine, quote, windowName } from '../quote.ts';
+import { memorySchema } from './memories.ts';
+
+/** Fields that the established format has, and that nothing here fills. */
+const unused = z.string().nullable();
+const shared = {
+  text: z.string(),
+  timestamp: z.string(),
+  device_name: z.string(),
+  tags: z.array(z.string()),
+  link: z.string(),
+  file_path: z.string(),
+  offset_index: z.int(),
+};
+
+export const hitSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('OCR'),
+    content: z.object({
+      frame_id: z.int(),
+      ...shared,
+      first_seen: z.string(),
+      last_seen: z.string(),
+      app_name: z.string(),
+      window_name: z.string(),
+      focused: z.boolean(),
+      text_source: z.literal('ocr'),
+      browser_url: unused,
+      frame_name: unused,
+      frame: z.string().nullable(),
+      frame_error: z.string().optional(),
+    }),
+  }),
+  z.object({
+    type: z.literal('Audio'),
+    content: z.object({
+      chunk_id: z.int(),
+      transcription: z.string(),
+      ...shared,
+      device_type: z.literal('Input'),
+      speaker: z.null(),
+      speaker_provisional: z.boolean(),
+      start_time: z.null(),
+      end_time: z.null(),
+    }),
+  }),
+  z.object({ type: z.literal('Memory'), content: memorySchema.omit({ frame_id: true }) }),
+]);
+export type HitJson = z.output<typeof hitSchema>;
+
+export function linkTo(url: string, hit: HistoryHit): string {
+  return hit.kind === 'screen' ? `${url}/frame/${hit.frameId}` : `${url}/timeline?timestamp=${utc(hit.at)}`;
+}
+
+export function hitJson(hit: HistoryHit, url: string): HitJson {
+  // No file holds a frame by itself: GET /frames/{id} gives its picture.
+  const common = {
+    text: hit.text,
+    timestamp: utc(hit.at),
+    tags: [...hit.tags],
+    link: linkTo(url, hit),
+    file_path: '',
+    offset_index: 0,
+  };
+  if (hit.kind === 'audio') {
+    const speech = {
+      device_type: 'Input',
+      speaker: null,
+      speaker_provisional: false,
+      start_time: null,
+      end_time: null,
+    } as const;
+    return {
+      type: 'Audio',
+      content: { chunk_id: hit.id, transcription: hit.text, ...common, device_name: hit.device, ...speech },
+    };
+  }
+  return {
+    type: 'OCR',
+    content: {
+      frame_id: hit.frameId,
+      ...common,
+      first_seen: utc(hit.firstSeen),
+      last_seen: utc(hit.lastSeen),
+      app_name: hit.app,
+      window_name: hit.title,
+      focused: hit.focused,
+      device_name: hit.monitor,
+      text_source: 'ocr',
+      browser_url: null,
+      frame_name: null,
+      frame: hit.picture ? Buffer.from(hit.picture.bytes).toString('base64') : null,
+      frame_error: hit.pictureProblem,
+    },
+  };
+}
+
+export function nameOf({ app_name, window_name }: { app_name: string; window_name: string }): string {
+  return windowName({ app: app_name, title: window_name });
+}
+
+export function describeHit({ type, content }: HitJson): string {
+  if (type === 'Memory') {
+    const head = `[Memory #${content.id}] [${oneLine(content.tags.join(', '))}] (importance: ${content.importance})`;
+    return [head, content.created_at, quote(content.content)].join('\n');
+  }
+  const tail = content.tags.length > 0 ? [`Tags: ${oneLine(content.tags.join(', '))}`] : [];
+  const source = (id: string): string => `Source: ${id} | ${content.link}`;
+  if (type === 'Audio') {
+    return [
+      `[Audio] ${oneLine(content.device_name) || '?'}`,
+      content.timestamp,
+      quote(content.text),
+      ...tail,
+      source(`chunk_id=${content.chunk_id}`),
+    ].join('\n');
+  }
+  const since = content.first_seen === content.timestamp ? '' : ` (first seen ${content.first_seen})`;
+  return [
+    `[Screen·ocr] ${nameOf(content)}`,
+    content.timestamp + since,
+    quote(content.text),
+    ...tail,
+    source(`frame_id=${content.frame_id}`),
+  ].join('\n');
+}
+
+/** "Results: 10/25", with the next offset unless this is the last page. */
+export function pageHeader(
+  shown: number,
+  { offset, total, capped }: { offset: number; total: number; capped: boolean },
+): string {
+  const more = offset + shown < total ? ` (use offset=${offset + shown} for more)` : '';
+  return `Results: ${shown}/${total}${more}${capped ? `\nCounting stopped at ${total}: there are at least that many.` : ''}`;
+}
+
+export function describeRange({ start, end }: { start: string | null; end: string | null }): string {
+  return start || end ? `\nRange: ${start ?? 'the beginning'} to ${end ?? 'now'}` : '';
+}

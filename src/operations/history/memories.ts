@@ -1,0 +1,215 @@
+import { z } from 'zod';
+import { Fault } from '../../domain/fault.ts';
+import type { Memory } from '../../domain/notes.ts';
+import { excerpt } from '../../domain/search/excerpt.ts';
+import { utc } from '../../domain/time/format.ts';
+import { parseRange } from '../../domain/time/parse.ts';
+import { commaList, count, endTime, id, limit, startTime, words } from '../fields.ts';
+import { defineOperation, text } from '../operation.ts';
+import { tagList } from './tags.ts';
+
+const MAX_BYTES = 50_000;
+const DEFAULT_IMPORTANCE = 0.5;
+const ECHO_LENGTH = 1000;
+
+const content = z
+  .string()
+  .refine((value) => value.trim() !== '', 'content is blank. Give the text to remember.')
+  .refine(
+    (value) => Buffer.byteLength(value) <= MAX_BYTES,
+    `content is over ${MAX_BYTES} bytes. Split it into several memories.`,
+  );
+const importance = z.number().min(0).max(1);
+
+export const memorySchema = z.object({
+  id: z.int(),
+  content: z.string(),
+  source: z.string(),
+  source_context: z.unknown().optional(),
+  tags: z.array(z.string()),
+  importance: z.number(),
+  frame_id: z.int().nullable(),
+  created_at: z.string(),
+  updated_at: z.string(),
+});
+
+export function memoryJson({
+  sourceContext,
+  frameId,
+  createdAt,
+  updatedAt,
+  tags,
+  ...same
+}: Memory): z.output<typeof memorySchema> {
+  return {
+    ...same,
+    source_context: sourceContext,
+    tags: [...tags],
+    frame_id: frameId,
+    created_at: utc(createdAt),
+    updated_at: utc(updatedAt),
+  };
+}
+
+const changes = z.object({
+  content: content.optional(),
+  tags: tagList.optional(),
+  importance: importance.optional(),
+});
+
+const updateMemory = defineOperation({
+  name: 'update-memory',
+  title: 'Save, change or delete a memory',
+  description:
+    'Keeps a fact about the user or their work for later conversations. With no id it creates one; with an id it changes the given fields, or deletes. Find memories with search-content and content_type=memory.',
+  effect: 'update',
+  tool: { set: 'notes' },
+  input: z.object({
+    id: id.optional(),
+    ...changes.shape,
+    source_context: z.looseObject({}).optional().describe('Where it came from.'),
+    delete: z.boolean().default(false),
+  }),
+  async run(
+    { id, content, tags, importance, source_context: sourceContext, delete: remove },
+    { ask, actors },
+  ) {
+    const echo = (memory: Memory): string =>
+      JSON.stringify(excerpt(memory.content, [], ECHO_LENGTH, 'brief'));
+    if (id !== undefined && remove)
+      return ask(actors.storeWriter, 'deleteMemory', id).then(() => `Memory ${id} deleted.`);
+    if (id !== undefined) {
+      return `Memory ${id} updated: ${echo(await ask(actors.storeWriter, 'changeMemory', { id, content, tags, importance, sourceContext }))}`;
+    }
+    if (remove)
+      throw new Fault(
+        'invalid_arguments',
+        'delete needs an id. Find it with search-content and content_type=memory.',
+      );
+    if (content === undefined)
+      throw new Fault(
+        'invalid_arguments',
+        'content is required to create a memory. To change one, give its id.',
+      );
+    const memory = {
+      content,
+      source: 'mcp',
+      sourceContext,
+      tags: tags ?? [],
+      importance: importance ?? DEFAULT_IMPORTANCE,
+      frameId: null,
+    };
+    const created = await ask(actors.storeWriter, 'addMemory', memory);
+    return `Memory created (id: ${created.id}): ${echo(created)}`;
+  },
+  present: (message) => [text(message)],
+});
+
+const createMemory = defineOperation({
+  name: 'create-memory',
+  title: 'Create a memory',
+  description: 'Stores a memory of up to 50,000 bytes.',
+  effect: 'write',
+  routes: ['POST /memories'],
+  input: z.object({
+    content,
+    source: z.string().max(200).default('user'),
+    source_context: z.unknown().optional(),
+    tags: tagList.default([]),
+    importance: importance.default(DEFAULT_IMPORTANCE),
+    frame_id: id.optional(),
+  }),
+  output: memorySchema,
+  run: ({ source_context: sourceContext, frame_id: frameId = null, ...same }, { ask, actors }) =>
+    ask(actors.storeWriter, 'addMemory', { ...same, sourceContext, frameId }).then(memoryJson),
+});
+
+const listMemories = defineOperation({
+  name: 'list-memories',
+  title: 'List memories',
+  description: 'Memories without their source_context. The times bound when they were created.',
+  effect: 'read',
+  routes: ['GET /memories'],
+  tabular: true,
+  input: z.object({
+    q: words.optional(),
+    source: words.optional(),
+    tags: words.optional().describe('With commas. A memory needs all of them.'),
+    min_importance: importance.optional(),
+    start_time: startTime.optional(),
+    end_time: endTime.optional(),
+    limit: limit.default(20),
+    offset: count.default(0),
+    order_by: z.enum(['created_at', 'importance']).default('created_at'),
+    order_dir: z.enum(['desc', 'asc']).default('desc'),
+  }),
+  output: z.object({
+    data: z.array(memorySchema),
+    pagination: z.object({ limit: z.int(), offset: z.int(), total: z.int() }),
+  }),
+  async run(given, { ask, actors }) {
+    const { q: query, source, min_importance: minImportance, order_by: orderBy, limit, offset } = given;
+    const filters = {
+      query,
+      source,
+      minImportance,
+      tags: commaList(given.tags),
+      ...parseRange(given, Date.now()),
+    };
+    const { hits, total } = await ask(actors.storeReader, 'findMemories', {
+      ...filters,
+      orderBy,
+      ascending: given.order_dir === 'asc',
+      limit,
+      offset,
+    });
+    return {
+      data: hits.map((memory) => memoryJson({ ...memory, sourceContext: undefined })),
+      pagination: { limit, offset, total },
+    };
+  },
+});
+
+const getMemory = defineOperation({
+  name: 'get-memory',
+  title: 'Get a memory',
+  description: 'One memory, whole.',
+  effect: 'read',
+  routes: ['GET /memories/:id'],
+  input: z.object({ id }),
+  output: memorySchema,
+  run: ({ id }, { ask, actors }) => ask(actors.storeReader, 'getMemory', id).then(memoryJson),
+});
+
+const changeMemory = defineOperation({
+  name: 'change-memory',
+  title: 'Change a memory',
+  description: 'Changes the given fields, and leaves the others.',
+  effect: 'update',
+  routes: ['PUT /memories/:id'],
+  input: z.object({ id, ...changes.shape, source_context: z.unknown().optional() }),
+  output: memorySchema,
+  run: ({ source_context: sourceContext, ...same }, { ask, actors }) =>
+    ask(actors.storeWriter, 'changeMemory', { ...same, sourceContext }).then(memoryJson),
+});
+
+const deleteMemory = defineOperation({
+  name: 'delete-memory',
+  title: 'Delete a memory',
+  description: 'Deletes one memory.',
+  effect: 'write',
+  routes: ['DELETE /memories/:id'],
+  input: z.object({ id }),
+  output: z.object({ ok: z.literal(true) }),
+  run: ({ id }, { ask, actors }) =>
+    ask(actors.storeWriter, 'deleteMemory', id).then(() => ({ ok: true }) as const),
+});
+
+export const memoryOperations = [
+  updateMemory,
+  createMemory,
+  listMemories,
+  getMemory,
+  changeMemory,
+  deleteMemory,
+];

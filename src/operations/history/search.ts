@@ -1,0 +1,212 @@
+import { z } from 'zod';
+import { excerpt } from '../../domain/search/excerpt.ts';
+import type { Page } from '../../domain/search/hit.ts';
+import { parseQuery } from '../../domain/search/query.ts';
+import { utcOrNull } from '../../domain/time/format.ts';
+import { parseRange, type TimeRange } from '../../domain/time/parse.ts';
+import { commaList, count, endTime, id, limit, refuseRedaction, startTime, words } from '../fields.ts';
+import { type Content, type Context, type Declaration, defineOperation, text } from '../operation.ts';
+import { describeHit, describeRange, type HitJson, hitJson, hitSchema, nameOf, pageHeader } from './hits.ts';
+import { memoryJson } from './memories.ts';
+
+const input = z.object({
+  q: words
+    .optional()
+    .describe(
+      'Whole words that were all on the screen at once, in any case. Chinese matches anywhere. No operators.',
+    ),
+  content_type: z
+    .enum(['all', 'ocr', 'audio', 'input', 'accessibility', 'memory', 'parsed'])
+    .default('all')
+    .describe('all is the screen and transcripts.'),
+  start_time: startTime.optional(),
+  end_time: endTime.optional(),
+  app_name: words.optional().describe("Words of the app's name."),
+  window_name: words.optional().describe("Words of the window's title."),
+  focused: z.boolean().optional(),
+  tags: words.optional().describe('With commas. A hit needs all of them.'),
+  min_length: count.optional(),
+  max_length: count.optional(),
+  speaker_ids: words.optional(),
+  speaker_name: words.optional(),
+  frame_id: id.optional().describe('For parsed only.'),
+  actor_id: id.optional().describe('For parsed only.'),
+  limit: limit.default(20),
+  offset: count.default(0),
+  include_frames: z.boolean().default(false).describe("Add each hit's screenshot."),
+  max_content_length: count
+    .default(0)
+    .describe('Characters of text a hit, cut around the match. 0 gives all.'),
+  device_name: words.optional().describe("Part of the monitor's or device's name."),
+  whole_screen: z.boolean().default(false).describe("Give every window's text, not only the matching one's."),
+  browser_url: words.optional(),
+  frame_name: words.optional(),
+  machine_id: words.optional(),
+  filter_pii: z.boolean().default(false),
+});
+type Input = z.output<typeof input>;
+
+const output = z.object({
+  data: z.array(hitSchema),
+  pagination: z.object({ limit: z.int(), offset: z.int(), total: z.int(), total_is_capped: z.boolean() }),
+  time_range: z.object({ start: z.string().nullable(), end: z.string().nullable() }),
+  why_empty: z.string().optional(),
+});
+type Output = z.output<typeof output>;
+
+const ROUTE_ONLY = ['device_name', 'whole_screen', 'browser_url', 'frame_name', 'machine_id', 'filter_pii'];
+/** Filters on things that are not recorded. Nothing passes them. */
+const UNRECORDED = {
+  speaker_ids: 'Speakers',
+  speaker_name: 'Speakers',
+  browser_url: 'URLs',
+  frame_name: 'Frame names',
+  machine_id: 'Machine ids',
+} as const;
+
+function whyHopeless(given: Input): string | undefined {
+  if (!['all', 'ocr', 'audio', 'memory'].includes(given.content_type)) {
+    return `No ${given.content_type} content is recorded. Use content_type=all.`;
+  }
+  const [name, what] =
+    Object.entries(UNRECORDED).find(([filter]) => Reflect.get(given, filter) !== undefined) ?? [];
+  return name && `${what} are not recorded, so nothing passes ${name}. Leave it out.`;
+}
+
+async function find(
+  given: Input,
+  range: TimeRange,
+  { ask, actors, caller, url }: Context,
+): Promise<Page<HitJson> & { whyEmpty?: string }> {
+  const whyEmpty = whyHopeless(given);
+  if (whyEmpty) return { hits: [], total: 0, totalIsCapped: false, whyEmpty };
+  const { q: query, content_type: type, app_name: app, window_name: window, focused, limit, offset } = given;
+  const cut = {
+    limit: given.max_content_length,
+    style: caller.transport === 'rest' ? 'rest' : 'tool',
+  } as const;
+  const common = {
+    ...range,
+    query,
+    tags: commaList(given.tags),
+    minLength: given.min_length,
+    maxLength: given.max_length,
+    limit,
+    offset,
+  };
+  if (type === 'memory') {
+    const page = await ask(actors.storeReader, 'findMemories', common);
+    const hits = page.hits.map((memory): HitJson => {
+      const { frame_id: _, ...content } = memoryJson({
+        ...memory,
+        content: excerpt(memory.content, parseQuery(query), cut.limit, cut.style),
+      });
+      return { type: 'Memory', content };
+    });
+    return {
+      ...page,
+      hits,
+      whyEmpty: page.total === 0 ? 'No memory matches: try fewer words or filters.' : undefined,
+    };
+  }
+  const result = await ask(actors.history, 'search', {
+    ...common,
+    app,
+    window,
+    focused,
+    cut,
+    screen: type !== 'audio' || focused !== undefined,
+    audio: type !== 'ocr' && (app ?? window ?? focused) === undefined,
+    monitor: given.device_name,
+    wholeScreen: given.whole_screen,
+    pictures: given.include_frames ? (caller.transport === 'rest' ? 'whole' : 'fitted') : undefined,
+  });
+  return { ...result, hits: result.hits.map((hit) => hitJson(hit, url)) };
+}
+
+function describePage({
+  data,
+  pagination: { offset, total, total_is_capped: capped },
+  time_range,
+  why_empty,
+}: Output): string {
+  if (total === 0) return `No results found. ${why_empty}${describeRange(time_range)}`;
+  const header = pageHeader(data.length, { offset, total, capped }) + describeRange(time_range);
+  return `${header}\n\n${data.map(describeHit).join('\n---\n')}`.trimEnd();
+}
+
+function presentFrames(hits: readonly HitJson[]): Content[] {
+  const screens = hits.flatMap((hit) => (hit.type === 'OCR' ? [hit.content] : []));
+  const shown = screens.flatMap(({ frame, frame_id, frame_error, ...hit }): Content[] => {
+    if (!frame) return frame_error ? [text(frame_error)] : [];
+    return [
+      text(`Frame ${frame_id}: ${nameOf(hit)}, ${hit.timestamp}`),
+      { type: 'image', data: frame, mimeType: 'image/jpeg' },
+    ];
+  });
+  const leftOut = screens
+    .filter(({ frame, frame_error }) => !frame && !frame_error)
+    .map(({ frame_id }) => frame_id);
+  const note = `The images of frames ${leftOut.join(', ')} were left out, to keep the result under 1 MB. view-frame shows one.`;
+  return leftOut.length > 0 ? [...shown, text(note)] : shown;
+}
+
+const TOOL_DEFAULTS = { limit: 10, max_content_length: 1000 };
+
+const searchContent: Declaration<typeof input, Output> = {
+  name: 'search-content',
+  title: 'Search the history',
+  description:
+    'Finds what was on the screen earlier, newest first. A hit is one window over a stretch of time. Prefer it when you know some words, and give a time range if you can. With no q, it lists what was in front. For the present use view_screen; for how time was spent, activity-summary.',
+  effect: 'read',
+  tool: { set: 'history', defaults: TOOL_DEFAULTS, hide: ROUTE_ONLY },
+  routes: ['GET /search'],
+  tabular: true,
+  input,
+  output,
+  async run(given, context) {
+    refuseRedaction('filter_pii', given.filter_pii);
+    const range = parseRange(given, Date.now());
+    const { hits, total, totalIsCapped, whyEmpty } = await find(given, range, context);
+    return {
+      data: [...hits],
+      pagination: { limit: given.limit, offset: given.offset, total, total_is_capped: totalIsCapped },
+      time_range: { start: utcOrNull(range.start), end: utcOrNull(range.end) },
+      why_empty: whyEmpty,
+    };
+  },
+  present: (page, given) => [
+    text(describePage(page)),
+    ...(given.include_frames ? presentFrames(page.data) : []),
+  ],
+};
+
+const GUEST_ARGUMENTS = [
+  'q',
+  'content_type',
+  'limit',
+  'offset',
+  'start_time',
+  'end_time',
+  'app_name',
+  'window_name',
+  'max_content_length',
+];
+
+export const searchOperations = [
+  defineOperation(searchContent),
+  defineOperation({
+    ...searchContent,
+    name: 'search_content',
+    description:
+      'Finds text that was on the screen earlier, newest first. It is search-content with fewer arguments and no images, and needs no key on loopback.',
+    access: 'guest',
+    routes: [],
+    tool: {
+      set: 'history',
+      httpOnly: true,
+      defaults: TOOL_DEFAULTS,
+      hide: Object.keys(input.shape).filter((name) => !GUEST_ARGUMENTS.includes(name)),
+    },
+  }),
+];

@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import {
+  CancelledNotificationSchema,
+  JSONRPCMessageSchema,
+  RequestIdSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import { Relay, type RelayEnds } from '../attach/relay.ts';
+
+/** One client's connection id: its HTTP transport, relayed to a socket of its own in the daemon. */
+export class HttpSession {
+  readonly id = randomUUID();
+  readonly access: 'guest' | 'full';
+  readonly #transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => this.id });
+  readonly #expiry: NodeJS.Timeout;
+  #open = 0;
+  #usedAt = performance.now();
+
+  constructor(
+    access: 'guest' | 'full',
+    ends: Omit<RelayEnds, 'toClient'>,
+    idleMs: number,
+    onClose: () => void,
+  ) {
+    this.access = access;
+    const transport = this.#transport;
+    const relay = new Relay({
+      ...ends,
+      greeting: { ...ends.greeting, httpAccess: access },
+      toClient(message, about) {
+        const { data } = JSONRPCMessageSchema.safeParse(message);
+        // It fails when the client has hung up on that request, and then nobody is waiting.
+        if (data)
+          transport.send(data, { relatedRequestId: RequestIdSchema.safeParse(about).data }).catch(() => {});
+      },
+    });
+    transport.onmessage = (message) => {
+      relay.fromClient({ ...message });
+      // A cancelled request gets no answer, which would leave its response open for good.
+      const cancelled = CancelledNotificationSchema.safeParse(message).data?.params.requestId;
+      if (cancelled !== undefined) transport.closeSSEStream(cancelled);
+    };
+    transport.onclose = () => {
+      clearTimeout(this.#expiry);
+      relay.close();
+      onClose();
+    };
+    this.#expiry = setTimeout(() => this.#open === 0 && this.close(), idleMs);
+  }
+
+  /** Since when it has had no request or stream open. */
+  get idleSince(): number | undefined {
+    return this.#open === 0 ? this.#usedAt : undefined;
+  }
+
+  async handle(request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
+    this.#open++;
+    response.once('close', () => {
+      this.#open--;
+      this.#usedAt = performance.now();
+      this.#expiry.refresh();
+    });
+    await this.#transport.handleRequest(request, response, body);
+    // The transport has refused the request that was to open it.
+    if (this.#transport.sessionId === undefined) this.close();
+  }
+
+  close(): void {
+    void this.#transport.close();
+  }
+}
