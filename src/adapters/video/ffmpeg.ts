@@ -93,8 +93,7 @@ export async function writeVideo(request: VideoRequest): Promise<number> {
   const input = [
     '-v',
     'error',
-    '-f',
-    'ivf',
+    '-fpsprobesize', '0', '-f', 'ivf',
     '-i',
     'pipe:0',
     timing,
