@@ -24,10 +24,11 @@ export class Daemon {
   #token;
   #launcherCpuSeconds;
 
-  static async start(desktop) {
+  /** With `home`, it adds to that history instead, and leaves it in place. */
+  static async start(desktop, home) {
     if (!existsSync(MAIN)) throw new Error('There is no dist/main.js. Run `npm run build`, and try again.');
     const daemon = new Daemon();
-    daemon.#folder = temporaryFolder('data');
+    daemon.#folder = home ? { path: home, remove: () => {} } : temporaryFolder('data');
     const env = { ...desktop.env, AFTERIMAGE_HOME: daemon.#folder.path, AFTERIMAGE_PORT: '0' };
     daemon.options = { env, cwd: desktop.home };
     daemon.#release = defer(() => daemon.#end());
@@ -63,8 +64,12 @@ export class Daemon {
     throw new Error(`GET ${url.pathname}${url.search} gave ${response.status}: ${await response.text()}`);
   }
 
+  async json(path, query) {
+    return (await this.#get(path, query)).json();
+  }
+
   async pipeline() {
-    return (await (await this.#get('/health')).json()).pipeline;
+    return (await this.json('/health')).pipeline;
   }
 
   /** Waits until all that was captured has been read. */
@@ -75,7 +80,7 @@ export class Daemon {
   }
 
   async search(query) {
-    return (await (await this.#get('/search', query)).json()).data;
+    return (await this.json('/search', query)).data;
   }
 
   /** The `frame_id` and `text` of the screen that was up at an instant, if the daemon has one. */

@@ -14,3 +14,8 @@ export function parts(values, count) {
   const edge = (part) => Math.round((part * values.length) / count);
   return Array.from({ length: count }, (_, part) => values.slice(edge(part), edge(part + 1)));
 }
+
+/** By nearest rank. */
+export function percentile(values, percent) {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1];
+}

@@ -31,7 +31,8 @@ function unpacked(value: string, type: 'array' | 'object'): unknown {
 /** Models, URLs and shells all give "5" for 5 and "true" for true, and nothing for a value that they leave out. */
 function coerce(value: unknown, property: Property | undefined, required: boolean): unknown {
   const type = typeof property === 'object' ? property.type : undefined;
-  if (value === null || (value === '' && !required)) return undefined;
+  const mustHaveText = typeof property === 'object' && property.minLength !== undefined;
+  if (value === null || (value === '' && !required && !mustHaveText)) return undefined;
   if (type === 'string') return typeof value === 'number' || isPlainList(value) ? String(value) : value;
   if (typeof value === 'string' && (type === 'array' || type === 'object')) return unpacked(value, type);
   if (typeof value !== 'string' && typeof value !== 'number') return value;
@@ -47,6 +48,7 @@ function accepted(property: Property | undefined): string {
   const { type, minimum, maximum, maxLength } = property;
   if (property.enum) return `one of ${property.enum.join(', ')}`;
   if (type === 'boolean') return 'true or false';
+  if (type === 'string' && property.minLength) return 'some text';
   if (type === 'string') return maxLength ? `text of at most ${maxLength} characters` : 'text';
   if (type === 'array') return 'a list of texts';
   if (type !== 'integer' && type !== 'number') return 'a JSON object';

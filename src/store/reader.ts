@@ -1,8 +1,7 @@
-import type { TimeRange } from '../domain/time/parse.ts';
 import { Database, storeFault } from './database.ts';
 import { findMemories, getMemory } from './memories.ts';
 import { PictureFiles } from './picture-files.ts';
-import { activity, latest, presenceDuring } from './reading/activity.ts';
+import { activity, latest, presenceStates } from './reading/activity.ts';
 import {
   frameDetails,
   framesDuring,
@@ -43,19 +42,7 @@ export function createReader(paths: StorePaths) {
     nextFrame: query((db, input: NextFrameQuery) => nextFrame(db, files, input)),
     /** The records from which a frame's picture is rebuilt. */
     pictureRecords: query((db, frameId: number) => pictureRecords(db, files, frameId)),
-    /** What the recorder saw of the user during a range. None means that it was not recording. */
-    presenceStates: query((db, { start = 0, end = Number.MAX_SAFE_INTEGER }: TimeRange) => {
-      // Whether there was any of a state is settled by the newest spans, so a year's are not all read.
-      const from = db.get<{ at: number }>(
-        'SELECT started_at AS at FROM presence WHERE started_at <= ? ORDER BY 1 DESC LIMIT 1 OFFSET 2000',
-        end,
-      );
-      return [
-        ...new Set(
-          presenceDuring(db, { start: Math.max(start, from?.at ?? 0), end }).map(({ state }) => state),
-        ),
-      ];
-    }),
+    presenceStates: query(presenceStates),
     lastFrameAt: query((db, _: undefined) => latest(db, 'frames')),
     close: (): void => connection?.close(),
   };

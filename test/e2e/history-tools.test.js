@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
@@ -44,6 +45,13 @@ test('pages say where to go on, text is capped, and recorded text cannot pass fo
   expect(await mcp.error('activity-summary', { start_time: 'today', end_time: 'yesterday' })).toMatch(
     /is after end_time/,
   );
+  expect((await mcp.ok('search-content', { q: 'absent', end_time: at('12:00') })).text).toMatch(
+    /Nothing that was recorded matches/,
+  );
+  expect(
+    (await mcp.ok('activity-summary', { start_time: at('09:00'), end_time: at('11:30'), app_name: 'Note' }))
+      .text,
+  ).toMatch(/No app has the whole name "Note".*\["Notes"\]/);
   expect(await mcp.error('view-frame', { frame_id: 1 })).toMatch(/has text but no picture/);
   expect(await mcp.error('add-tags', { content_type: 'vision', id: 999, tags: 'a' })).toMatch(/no frame 999/);
   expect(await mcp.error('update-memory', { delete: true })).toMatch(/needs an id/);
@@ -112,6 +120,18 @@ test('SQL sees the familiar tables, cannot write or read keys, and is bounded', 
     'video_chunks',
   ]) {
     expect(await sql(`SELECT * FROM ${table} LIMIT 1`)).toEqual({ status: 200, body: [] });
+  }
+
+  const matches = async (expression) =>
+    (await sql(`SELECT id FROM frames_fts WHERE frames_fts MATCH '${expression}' LIMIT 1`)).body.length;
+  for (const [expression, count] of Object.entries({
+    'de*': 1,
+    'absent OR dear': 1,
+    'app_name:mail': 1,
+    'dear NOT zoe': 0,
+    '"zoe dear"': 0,
+  })) {
+    expect(await matches(expression), expression).toBe(count);
   }
 
   const copy = join(app.root, 'copy.db');
@@ -183,4 +203,17 @@ test('an export that is cancelled leaves no file or process, and a missing ffmpe
   expect(
     await app.cli('export', '--since', at('10:00'), '--until', '2026-03-04T10:00:02Z', '-o', 'short.mp4'),
   ).toMatch(/project\/short.mp4\nFrames: 3 /);
+
+  await addFrames(app, [['2026-03-07T10:00:00Z', 'Paint', 'teal', { file_path }]]);
+  const { body } = await app.send('POST', '/export', { start: '2026-03-04T10:02:29Z' });
+  const length = execFileSync('ffprobe', [
+    '-v',
+    'error',
+    '-show_entries',
+    'format=duration',
+    '-of',
+    'csv=p=0',
+    body.output_path,
+  ]);
+  expect([Number(length), body.duration_secs]).toEqual([expect.closeTo(259_052, 1), 259_052]);
 });

@@ -40,6 +40,10 @@ test('a pause stops recording and the live tools, and outlives a crash and a res
   const start_time = new Date().toISOString();
   await showSecret(desktop, mcp, /user has paused.*afterimage resume/);
 
+  expect((await app.search({ q: 'confession', start_time })).why_empty).toMatch(
+    /^Nothing was recorded in that time: recording was paused/,
+  );
+
   const { pid } = await app.status();
   process.kill(pid, 'SIGKILL');
   await eventually(async () =>

@@ -103,6 +103,7 @@ test('each added item is an instant of its own, with its text as given, even wit
     { group_size: 3, start_time: at('10:00'), end_time: at('10:01'), frame_ids: [3, 2, 1] },
   ]);
 
+  expect((await call('GET', '/frames/3/text?query=plan')).text_positions).toEqual([]);
   await call('DELETE', '/tags/vision/3', { tags: ['keep'] });
   expect((await call('GET', '/search?tags=keep')).data).toEqual([]);
   await call('POST', '/add', TRANSCRIPT);
@@ -163,6 +164,7 @@ test('memories are created, listed, changed and deleted', async () => {
     tags: ['food'],
     source_context: { from: 'chat' },
   });
+  expect((await app.send('PUT', '/memories/1', { content: '' })).status).toBe(400);
   expect(await call('DELETE', '/memories/1')).toEqual({ ok: true });
   expect((await app.send('GET', '/memories/1')).status).toBe(404);
   for (const body of [

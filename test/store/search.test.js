@@ -165,6 +165,8 @@ test('page by page, a search gives what a scan of every frame gives', () => {
             words.every((word) => has(lines.join('\n'), word)) ? index + 1 : [],
           );
           expect(hits.map(({ frameId }) => frameId).sort((a, b) => a - b)).toEqual(expected);
+          const oldest = store.search(words.join(' '), { limit: 5, offset: 2, oldestFirst: true });
+          expect(oldest.hits.map(({ frameId }) => frameId)).toEqual(expected.slice(2, 7));
           expect(hits.map(({ lastSeen }) => lastSeen)).toEqual(
             hits.map(({ lastSeen }) => lastSeen).sort((a, b) => b - a),
           );

@@ -66,6 +66,13 @@ async function plan(
     .filter((frame) => frame.until >= start && fold(frame.monitor).includes(fold(monitor)));
   const film = planFilm(frames, { start, end }, fps);
   if (film) return film;
+  if (monitor !== '' && stored.length > 0) {
+    const names = [...new Set(stored.map((frame) => frame.monitor))].join(', ');
+    throw new Fault(
+      'not_found',
+      `No monitor named like ${JSON.stringify(monitor)} was recorded then. Choose from: ${names}.`,
+    );
+  }
   throw new Fault(
     'not_found',
     `No pictures were recorded from ${utc(start)} to ${utc(end)}. Use activity-summary to find a time that has some.`,

@@ -1,6 +1,5 @@
 import { messageOf } from '../../domain/fault.ts';
 import { imageAllowance } from '../../domain/live/result-size.ts';
-import type { PresenceState } from '../../domain/recording/presence.ts';
 import type { Call } from '../../domain/request.ts';
 import type { Page } from '../../domain/search/hit.ts';
 import { whyEmpty } from '../../domain/search/why-empty.ts';
@@ -83,13 +82,8 @@ export async function search(actors: Directory, request: HistorySearch, call: Ca
     };
   const now = Date.now();
   const { start, end = now } = request;
-  const states = await ask(actors.storeReader, 'presenceStates', { start, end }, call);
-  if (end < now - RECENT_MS) return { ...page, whyEmpty: whyEmpty({ states }) };
   // The span that is going on is written only now and then.
-  const ongoing: PresenceState[] =
-    current.state === 'recording' ? ['active'] : current.state === 'locked' ? ['locked'] : [];
-  return {
-    ...page,
-    whyEmpty: whyEmpty({ states: [...states, ...((start ?? now) <= now ? ongoing : [])], current }),
-  };
+  const seenUntil = ['recording', 'locked', 'paused'].includes(current.state) ? now : undefined;
+  const states = await ask(actors.storeReader, 'presenceStates', { start, end, seenUntil }, call);
+  return { ...page, whyEmpty: whyEmpty({ states, current: end < now - RECENT_MS ? undefined : current }) };
 }

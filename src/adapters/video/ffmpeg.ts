@@ -22,6 +22,9 @@ export interface VideoRequest {
   readonly signal: AbortSignal;
 }
 
+/** MP4 keeps a picture's length in 31 bits, which ends at about 37 hours. Well before that, it is repeated. */
+const LONGEST_HOLD_MS = 3_600_000;
+
 const HOW_TO_GET: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'brew install ffmpeg',
   win32: 'winget install Gyan.FFmpeg',
@@ -58,7 +61,15 @@ async function* toIvf({ size, pictures, durationMs }: VideoRequest): AsyncGenera
     head.writeBigUInt64LE(BigInt(last.atMs), 4);
     return Buffer.concat([head, jpeg]);
   };
-  for await (const picture of pictures) yield packet(picture);
+  function* holdUntil(atMs: number): Generator<Buffer> {
+    while (last && atMs - last.atMs > LONGEST_HOLD_MS)
+      yield packet({ ...last, atMs: last.atMs + LONGEST_HOLD_MS });
+  }
+  for await (const picture of pictures) {
+    yield* holdUntil(picture.atMs);
+    yield packet(picture);
+  }
+  yield* holdUntil(durationMs);
   // A video ends with its last picture, so that one is given again at the end.
   if (last) yield packet({ jpeg: last.jpeg, atMs: durationMs - 1 });
 }
@@ -93,7 +104,10 @@ export async function writeVideo(request: VideoRequest): Promise<number> {
   const input = [
     '-v',
     'error',
-    '-fpsprobesize', '0', '-f', 'ivf',
+    '-fpsprobesize',
+    '0',
+    '-f',
+    'ivf',
     '-i',
     'pipe:0',
     timing,

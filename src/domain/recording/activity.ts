@@ -20,6 +20,8 @@ export interface WindowActivity {
 export interface Activity {
   /** By time, then by frames. */
   readonly windows: readonly WindowActivity[];
+  /** All that were seen in the range, whatever app was asked for. */
+  readonly apps: readonly string[];
   /** The last text of each of the leading windows. */
   readonly texts: readonly {
     readonly app: string;

@@ -31,6 +31,9 @@ export interface PlacedText {
   readonly confidence: number;
 }
 
+/** The only word start of text that a caller gave, whose place in its frame nobody knows. */
+export const UNPLACED = 255;
+
 /** A stored line, which knows where its words begin, in 255ths of its width. */
 export interface StoredLine extends PlacedText {
   /** In hex, two digits a word. */
@@ -60,6 +63,7 @@ function edgesOf({ text, box, wordStarts }: StoredLine): number[] {
 /** Each occurrence of a term in the lines, with its place in the frame. */
 export function locate(lines: readonly StoredLine[], terms: readonly Term[]): PlacedText[] {
   return lines.flatMap((line) => {
+    if (Number.parseInt(line.wordStarts.slice(0, 2), 16) === UNPLACED) return [];
     const folded = fold(line.text);
     if (!terms.some(({ text }) => folded.includes(text))) return [];
     const [characters, edges] = [[...line.text], edgesOf(line)];

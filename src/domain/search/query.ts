@@ -12,7 +12,7 @@ export interface Term {
 }
 
 /** What people and other engines wrap around a word without meaning it: `"quoted"`, `(grouped)`, `prefix*`, `why?`. */
-const WRAPPING = /^["'(*]+|["')*,?!;]+$/g;
+const WRAPPING = /^["'([{*]+|["')\]}*,?!;]+$/g;
 const STARTS_WITH_WORD = new RegExp(`^${WORD_CHARACTER}`, 'u');
 const ENDS_WITH_WORD = new RegExp(`${WORD_CHARACTER}$`, 'u');
 

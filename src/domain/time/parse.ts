@@ -13,7 +13,7 @@ const NAMED_DAYS = new Map([
   ['tomorrow', 1],
 ]);
 const DATE_TIME =
-  /^(\d{4})-(\d\d)-(\d\d)(?:[t ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?(z|[+ -]\d\d:?\d\d)?)?$/;
+  /^(\d{4})-(\d\d)-(\d\d)(?:[t ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?(z|[+ -](?:[01]\d|2[0-3]):?[0-5]\d)?)?$/;
 const FORMS = 'Use "now", "10m ago", "today", "yesterday", 2026-03-04, or 2026-03-04T15:30:00Z.';
 /** A century: longer spans are typing mistakes, and soon leave the range of a `Date`. */
 const LONGEST_MS = 100 * 365 * 86_400_000;

@@ -28,6 +28,9 @@ export function presentSummary(summary: Summary): Content[] {
     `Total active minutes: ${summary.total_active_minutes}`,
     `Total frames: ${summary.total_frames}`,
     `Data status: ${STATUS[summary.data_status]}`,
+    ...(summary.data_status === 'ok' && summary.guidance?.next_best_query
+      ? [summary.guidance.next_best_query]
+      : []),
     ...section(
       'Apps',
       summary.apps.map(

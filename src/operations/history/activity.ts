@@ -92,6 +92,19 @@ function isRecent({ recorder, lastFrameAt = 0 }: Pick<Activity, 'recorder' | 'la
   return recorder === 'recording' || Date.now() - lastFrameAt <= RECENT_MS;
 }
 
+function adviceOn(
+  { app_name }: Input,
+  { windows, apps }: Activity,
+  data: Summary['data_status'],
+  query: Summary['query_status'],
+): string | null {
+  if (data !== 'ok') return 'Widen the time range.';
+  if (app_name !== undefined && windows.length === 0) {
+    return `No app has the whole name ${JSON.stringify(app_name)} in this range. These were seen: ${JSON.stringify(apps.slice(0, LISTED.apps))}.`;
+  }
+  return query === 'no_query_matches' ? 'Search with fewer words.' : null;
+}
+
 async function snippetsOf(
   given: Input,
   range: { start: number; end: number },
@@ -152,15 +165,10 @@ async function summarise(given: Input, context: Context): Promise<Summary> {
   ]);
   const spent = timeSpent(activity);
   const snippets = await snippetsOf(given, range, activity, context);
-  const data_status = statusOf(activity, activity.windows.length + heard.total > 0, given);
+  const data_status = statusOf(activity, activity.apps.length + heard.total > 0, given);
   const matched = snippets.length + (memories?.total ?? 0) > 0;
   const query_status = given.q === undefined ? 'not_requested' : matched ? 'matched' : 'no_query_matches';
-  const advice =
-    data_status !== 'ok'
-      ? 'Widen the time range.'
-      : query_status === 'no_query_matches'
-        ? 'Search with fewer words.'
-        : null;
+  const advice = adviceOn(given, activity, data_status, query_status);
   const recording = {
     last_frame_at: utcOrNull(activity.lastFrameAt),
     last_audio_at: utcOrNull(activity.lastAudioAt),

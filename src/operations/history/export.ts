@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Fault } from '../../domain/fault.ts';
 import { exportSettings } from '../../domain/settings/catalog.ts';
 import { utc } from '../../domain/time/format.ts';
+import { parseTime } from '../../domain/time/parse.ts';
 import { boundedRange, endTime, id, startTime, time, words } from '../fields.ts';
 import { type Context, defineOperation, text } from '../operation.ts';
 
@@ -108,6 +109,8 @@ const exportRoute = defineOperation({
       throw new Fault('not_found', `There is no meeting ${meeting_id}. Give start and end instead.`);
     if (start === undefined)
       throw new Fault('invalid_arguments', 'start is required. Give a time such as "10m ago".');
+    // So that a wrong time is refused under this route's own names.
+    for (const [name, value] of Object.entries({ start, end })) parseTime(name, value, 'start', Date.now());
     return exportRange({ ...given, start_time: start, end_time: end }, context);
   },
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { imageAllowance } from '../../domain/live/result-size.ts';
+import { intersect } from '../../domain/pixels/rect.ts';
 import { type FrameDetails, textOfFrame } from '../../domain/recording/frame.ts';
 import { excerpt } from '../../domain/search/excerpt.ts';
 import { locate, type PlacedText } from '../../domain/search/matches.ts';
@@ -59,7 +60,13 @@ const viewFrame = defineOperation({
       marks,
       region: regionOf(given),
     });
-    return { frame, picture, area, marks, link: `${url}/frame/${frame.id}` };
+    return {
+      frame,
+      picture,
+      area,
+      marks: marks.filter((mark) => intersect(mark, area)),
+      link: `${url}/frame/${frame.id}`,
+    };
   },
   present({ frame, picture, area, marks, link }, { q }) {
     const lines = [
@@ -70,7 +77,7 @@ const viewFrame = defineOperation({
         : [
             marks.length > 0
               ? `Outlined: ${marks.slice(0, 10).map(describeRect).join('; ')}`
-              : 'The words of q are not in this frame.',
+              : 'The words of q were not found in what it shows.',
           ]),
       `Source: frame_id=${frame.id} | ${link}`,
     ];

@@ -133,7 +133,7 @@ export function pageHeader(
   shown: number,
   { offset, total, capped }: { offset: number; total: number; capped: boolean },
 ): string {
-  const more = offset + shown < total ? ` (use offset=${offset + shown} for more)` : '';
+  const more = shown > 0 && offset + shown < total ? ` (use offset=${offset + shown} for more)` : '';
   return `Results: ${shown}/${total}${more}${capped ? `\nCounting stopped at ${total}: there are at least that many.` : ''}`;
 }
 

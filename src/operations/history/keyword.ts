@@ -162,12 +162,13 @@ const keywordSearch = defineOperation({
     q: words,
     app_name: words.optional().describe("The app's whole name."),
     ...shared.shape,
+    max_content_length: count.default(TEXT_LIMIT),
   }),
   async run(given, { ask, actors, url }) {
     const request = requestOf(given.q, given.app_name === undefined ? [] : [given.app_name], given);
     const result = await ask(actors.history, 'search', {
       ...request,
-      cut: { limit: TEXT_LIMIT, style: 'tool' },
+      cut: { limit: given.max_content_length, style: 'tool' },
     });
     const range = describeRange({ start: utcOrNull(request.start), end: utcOrNull(request.end) });
     return { ...result, range, matches: result.hits.map((hit) => matchJson(hit, url)) };

@@ -14,6 +14,7 @@ const ECHO_LENGTH = 1000;
 
 const content = z
   .string()
+  .min(1)
   .refine((value) => value.trim() !== '', 'content is blank. Give the text to remember.')
   .refine(
     (value) => Buffer.byteLength(value) <= MAX_BYTES,

@@ -20,7 +20,7 @@ interface PresenceRow extends Span {
 }
 
 /** The spans that touch a range. The newest is written only now and then, so it is drawn out to `seenUntil`. */
-export function presenceDuring(db: Database, range: TimeRange, seenUntil?: number): PresenceRow[] {
+function presenceDuring(db: Database, range: TimeRange, seenUntil?: number): PresenceRow[] {
   const { start = 0, end = Number.MAX_SAFE_INTEGER } = range;
   const rows = db.tuples<[number, number, PresenceState, number]>(
     `started_at, iif(started_at = (SELECT max(started_at) FROM presence) AND ?3 - ended_at BETWEEN 0 AND ${3 * SAVE_EVERY_MS}, ?3, ended_at),
@@ -34,14 +34,32 @@ export function presenceDuring(db: Database, range: TimeRange, seenUntil?: numbe
     .sort((a, b) => a.start - b.start);
 }
 
+/** What is known of a range, for saying why a search of it found nothing. None means that nothing was recorded. */
+export function presenceStates(
+  db: Database,
+  { start = 0, end, seenUntil }: TimeRange & { end: number; seenUntil?: number },
+): PresenceState[] {
+  // A year's spans need not all be read to say this.
+  const recent = db.get<{ at: number }>(
+    'SELECT started_at AS at FROM presence WHERE started_at <= ? ORDER BY 1 DESC LIMIT 1 OFFSET 2000',
+    end,
+  );
+  const states = presenceDuring(db, { start: Math.max(start, recent?.at ?? 0), end }, seenUntil).map(
+    ({ state }) => state,
+  );
+  const hasFrames = db.get('SELECT 1 FROM frames WHERE at BETWEEN ? AND ?', start, end) !== undefined;
+  return [...new Set(hasFrames ? [...states, 'active' as const] : states)];
+}
+
 /** Frames that a caller added come with no presence. There, frames close together stand for the time between them. */
 function addedSpans(db: Database, { start, end }: Span): (Span & { windowId: number })[] {
-  const instants = db.all<{ at: number; windowId: number }>(
-    `SELECT at, window_id AS windowId FROM scenes s CROSS JOIN frames f ON f.scene_id = s.id
+  const instants = db.all<{ at: number; focused: number; windowId: number }>(
+    `SELECT at, focused, window_id AS windowId FROM scenes s CROSS JOIN frames f ON f.scene_id = s.id
      WHERE s.index_key BETWEEN ? AND ? AND s.added ORDER BY at, f.id`,
     ...[start - AWAY_AFTER_MS, end + AWAY_AFTER_MS],
   );
-  return spansBetween(instants, AWAY_AFTER_MS);
+  const focused = instants.filter((instant) => instant.focused);
+  return spansBetween(focused.length > 0 ? focused : instants, AWAY_AFTER_MS);
 }
 
 function lastText(db: Database, frameId: number): { at: number; frameId: number; text: string } | undefined {
@@ -97,7 +115,8 @@ export function activity(db: Database, query: ActivityQuery & { seenUntil?: numb
     const found = lastText(db, lastFrameId);
     return found ? [{ app, title, ...found }] : [];
   });
-  return { windows, texts, lastFrameAt: latest(db, 'frames'), lastAudioAt: latest(db, 'transcripts') };
+  const apps = [...new Set([...sums.values()].map(({ app }) => app))];
+  return { windows, apps, texts, lastFrameAt: latest(db, 'frames'), lastAudioAt: latest(db, 'transcripts') };
 }
 
 export function latest(db: Database, table: 'frames' | 'transcripts'): number | undefined {

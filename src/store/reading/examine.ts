@@ -157,9 +157,11 @@ export class Examiner {
     if (known) return known;
     const { app, title } = windowOf(this.#db, windowId);
     const { apps = [] } = this.#request;
+    // The bare desktop never has the focus, but is no answer to a search for windows without it.
+    const bare = app === '' && title === '' && this.#request.focused !== undefined;
     const named = apps.length === 0 || apps.some((name) => fold(name) === fold(app));
     const verdict = {
-      allowed: named && hasAll(app, this.#appTerms) && hasAll(title, this.#titleTerms),
+      allowed: named && !bare && hasAll(app, this.#appTerms) && hasAll(title, this.#titleTerms),
       terms: this.#termsIn(title),
     };
     this.#windows.set(windowId, verdict);

@@ -18,11 +18,12 @@ export interface StoreSearch extends SearchRequest {
 }
 
 /**
- * Once the page is known, counting goes on until this much work is done, and then the total is a lower bound. A
- * recorded scene is the work of some twenty added frames.
+ * Once the page is known, counting goes on to this many scenes, and then the total is a lower bound. A caller who
+ * wants only the count is willing to wait longer for it.
  */
-const COUNTING_WORK = 500;
-const RECORDED_SCENE_WORK = 20;
+const COUNTED_SCENES = { forPage: 25, forCount: 2000 };
+/** A frame that a caller added is a scene, but a tiny one, and its callers page by the total. */
+const ADDED_SCENE_WEIGHT = 1 / 100;
 
 function newestFirst(a: Found, b: Found): number {
   return b.lastSeen - a.lastSeen || a.placement.depth - b.placement.depth || b.lastFrame.id - a.lastFrame.id;
@@ -103,11 +104,11 @@ export function search(db: Database, request: StoreSearch): Page<Hit> {
     const bound = oldestFirst ? -earliestStartFrom(db, scene) : (scene.indexKey ?? Number.POSITIVE_INFINITY);
     settle(bound);
     totalIsCapped =
-      work >= COUNTING_WORK &&
+      work >= (limit === 0 ? COUNTED_SCENES.forCount : COUNTED_SCENES.forPage) &&
       stretches.all.length > offset + limit &&
       !page().some((stretch) => stretches.mayGrow(stretch, bound));
     if (totalIsCapped) break;
-    work += scene.added ? 1 : RECORDED_SCENE_WORK;
+    work += scene.added ? ADDED_SCENE_WEIGHT : 1;
     const found = examiner.examine(scene);
     waiting.push(...(oldestFirst ? found.map(mirrored) : found).filter(isLongEnough));
   }

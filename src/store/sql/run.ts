@@ -1,7 +1,7 @@
 import { constants, DatabaseSync } from '@photostructure/sqlite';
 import { Fault, messageOf } from '../../domain/fault.ts';
-import { hasAll, parseQuery } from '../../domain/search/query.ts';
 import { SQL_LIMITS, type SqlRow } from '../../domain/sql.ts';
+import { createMatcher } from './match.ts';
 import { VIEWS } from './views.ts';
 
 const HEAP_BYTES = 512 * 1024 * 1024;
@@ -41,9 +41,7 @@ export function runSql(database: string, query: string): SqlRow[] {
   const db = new DatabaseSync(database, { readOnly: true, timeout: 3000 });
   db.exec(`PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = ${HEAP_BYTES}`);
   for (const [name, select] of Object.entries(VIEWS)) db.exec(`CREATE TEMP VIEW ${name} AS ${select}`);
-  db.function('match', (words: unknown, text: unknown) =>
-    Number(hasAll(String(text), parseQuery(String(words)))),
-  );
+  db.function('match', createMatcher());
   db.setAuthorizer(authorise);
   try {
     const statement = db.prepare(query);

@@ -13,6 +13,13 @@ const absent = (names: string): string =>
     .join(', ');
 const empty = (names: string): string => `SELECT ${absent(names)} WHERE 0`;
 
+/** On a view, MATCH calls the function of that name. The column that is named like the view gives it the whole row. */
+function searchable(name: string, from: string, names: string): string {
+  const columns = names.split(' ');
+  const row = `json_object(${columns.map((column) => `'${column}', ${column}`).join(', ')})`;
+  return `SELECT id AS rowid, id, ${columns.join(', ')}, ${row} AS ${name}, 0 AS rank FROM ${from}`;
+}
+
 /**
  * The tables that scripts written for Screenpipe's database expect, over ours. They are temporary, so they exist only
  * on the connection for users' SQL, where they hide our tables of the same name.
@@ -28,10 +35,7 @@ export const VIEWS: Readonly<Record<string, string>> = {
   ocr_text: `
     SELECT id AS frame_id, full_text AS text, NULL AS text_json, 'afterimage' AS ocr_engine, app_name, window_name, focused,
       length(full_text) AS text_length FROM frames`,
-  // In a view, MATCH calls the function of that name with the column that is named like the view.
-  frames_fts: `
-    SELECT id AS rowid, id, full_text, app_name, window_name, browser_url,
-      full_text || char(10) || app_name || char(10) || window_name AS frames_fts, 0 AS rank FROM frames`,
+  frames_fts: searchable('frames_fts', 'frames', 'full_text app_name window_name browser_url'),
   elements: `
     SELECT f.id * 65536 + g.ordinal AS id, f.id AS frame_id, 'ocr' AS source, 'line' AS role, l.text, NULL AS parent_id, 0 AS depth,
       1.0 * g.x / f.width AS left_bound, 1.0 * g.y / f.height AS top_bound,
@@ -53,6 +57,12 @@ export const VIEWS: Readonly<Record<string, string>> = {
     SELECT id, id AS audio_chunk_id, 0 AS offset_index, ${time('at')} AS timestamp, text AS transcription, device,
       1 AS is_input_device, engine AS transcription_engine, length(text) AS text_length, ${absent('speaker_id start_time end_time')}
     FROM main.transcripts`,
+  memories_fts: searchable('memories_fts', 'memories', 'content tags'),
+  audio_transcriptions_fts: searchable(
+    'audio_transcriptions_fts',
+    'audio_transcriptions',
+    'transcription device',
+  ),
   video_chunks: empty('id file_path device_name fps evicted_at'),
   speakers: empty('id name metadata hallucination centroid'),
   meetings: empty(

@@ -1,3 +1,4 @@
+import { UNPLACED } from '../../domain/search/matches.ts';
 import type { TextLine } from '../../domain/text/line.ts';
 import type { Database } from '../database.ts';
 import { fnv1a } from '../index-tokens.ts';
@@ -26,6 +27,7 @@ export function lineId(db: Database, line: TextLine): number {
 
 /** Where each word after the first begins, in 255ths of the line's width, so it holds at any size. */
 function wordStarts({ text, offsets, box }: TextLine): Uint8Array {
+  if (offsets.length === 0) return Uint8Array.of(UNPLACED);
   const starts = [...text].flatMap((character, index) =>
     character === ' ' ? [offsets[index + 1] ?? box.width] : [],
   );

@@ -34,7 +34,7 @@ export function startDaemon(folder: DataFolder): Promise<string | undefined> {
     // With these, glibc gives freed frames back to the system, and keeps no heap for each thread.
     env: {
       MALLOC_ARENA_MAX: '2',
-      MALLOC_MMAP_THRESHOLD_: '1048576',
+      MALLOC_MMAP_THRESHOLD_: '131072',
       ...pick((name) => !CLIENT_ONLY.test(name)),
       AFTERIMAGE_HOME: folder.home,
     },

@@ -27,6 +27,8 @@ const WITHOUT_EFFECT = [
 ];
 
 function acceptEstablishedFlags(command: Command): void {
+  // 0 means for ever, which is so already.
+  command.addOption(new Option('--retention-days <days>').choices(['0']).hideHelp());
   for (const flag of ALREADY_SO) command.addOption(new Option(flag).hideHelp());
   for (const option of WITHOUT_EFFECT.map((flag) => new Option(flag).hideHelp())) {
     command

@@ -57,7 +57,8 @@ export function corsHeaders(headers: IncomingHttpHeaders): Record<string, string
     'Access-Control-Allow-Methods': 'GET, POST, PUT, DELETE',
     'Access-Control-Allow-Headers':
       headers['access-control-request-headers'] ?? 'authorization, content-type',
-    'Access-Control-Expose-Headers': 'mcp-session-id, x-total-count, x-screenpipe-request-id',
+    'Access-Control-Expose-Headers':
+      'mcp-session-id, x-total-count, x-total-is-capped, x-screenpipe-request-id',
     Vary: 'Origin',
   };
 }

@@ -94,6 +94,7 @@ export function reshape(
     body: columns.length === 0 ? '' : format === 'csv' ? toCsv(table) : toTsv(table),
     headers: {
       'Content-Type': `${format === 'csv' ? 'text/csv' : 'text/tab-separated-values'}; charset=utf-8`,
+      'X-Total-Is-Capped': String(valueAt(page, 'pagination.total_is_capped') === true),
       'X-Total-Count': String(valueAt(page, 'pagination.total')),
     },
   };
