@@ -2,9 +2,10 @@ import type { AnyActorLogic } from 'xstate';
 import type { Governance } from '../adapters/data-folder/governance.ts';
 import { Fault, messageOf } from '../domain/fault.ts';
 import { type Health, judgeHealth } from '../domain/recording/health.ts';
-import type { Intent } from '../domain/recording/intent.ts';
+import type { Intent, RecordingOrder } from '../domain/recording/intent.ts';
 import type { Call } from '../domain/request.ts';
-import { DAEMON_GROUPS } from '../domain/settings/catalog.ts';
+import { isNamed } from '../domain/screen/source.ts';
+import { DAEMON_GROUPS, recordingSettings } from '../domain/settings/catalog.ts';
 import type { Settings } from '../domain/settings/resolve.ts';
 import { ask } from './ask.ts';
 import type { Directory } from './directory.ts';
@@ -52,6 +53,21 @@ async function health(actors: Directory, governance: Governance, host: Host, cal
   });
 }
 
+/** Numbers shift when a monitor is unplugged, which would record one that the user left out. Names do not. */
+async function nameMonitors(
+  actors: Directory,
+  order: RecordingOrder,
+  settings: Settings,
+): Promise<RecordingOrder | undefined> {
+  const chosen = settings.read(recordingSettings).AFTERIMAGE_MONITORS;
+  if (!chosen.some((given) => /^\d+$/.test(given))) return undefined;
+  const monitors = await ask(actors.screen, 'monitors', undefined).catch(() => []);
+  const names = chosen.map(
+    (given) => monitors.find((monitor, index) => isNamed(monitor, index, given))?.name ?? given,
+  );
+  return { ...order, flags: { ...order.flags, AFTERIMAGE_MONITORS: names.join(',') } };
+}
+
 /** The user's commands, and how the daemon is doing. */
 export function controlActor(actors: Directory, governance: Governance, host: Host): AnyActorLogic {
   /** The recorder obeys before the disk is waited for, so a full disk cannot delay a pause. */
@@ -66,16 +82,20 @@ export function controlActor(actors: Directory, governance: Governance, host: Ho
       if (problems.length > 0) throw new Fault('invalid_setting', problems.join(' '));
       await host.listen(settings);
       await intend({ recording: order }).finally(() => host.obey());
+      const named = await nameMonitors(actors, order, settings);
+      if (named && governance.intent.recording === order) await intend({ recording: named });
       return warnings;
     },
     pause: (pause) => intend({ pause }),
     resume: () => intend({ pause: undefined }),
     async stop() {
-      await intend({ recording: undefined });
-      await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS }).finally(() =>
-        host.shutDown(),
-      );
-      return undefined;
+      await intend({ recording: undefined }).finally(async () => {
+        await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS }).finally(() => {
+          // The user may have begun again while that was being stored.
+          if (!governance.intent.recording) host.shutDown();
+        });
+      });
+      return { exiting: !governance.intent.recording };
     },
     health: (_, call) => health(actors, governance, host, call),
     async status(_, call) {

@@ -186,8 +186,8 @@ export interface ControlProtocol {
   record: Exchange<RecordingOrder, readonly string[]>;
   pause: Exchange<{ until?: number }, undefined>;
   resume: Exchange<undefined, undefined>;
-  /** Ends recording for good, and answers when all is stored. The daemon then exits. */
-  stop: Exchange<undefined, undefined>;
+  /** Ends recording for good, and answers when all is stored. The daemon then exits, unless it was told to record meanwhile. */
+  stop: Exchange<undefined, { exiting: boolean }>;
   health: Exchange<undefined, Health>;
   status: Exchange<undefined, { pid: number; home: string; url: string | null; health: Health }>;
 }

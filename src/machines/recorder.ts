@@ -25,6 +25,7 @@ export type WatchEvent =
       readonly monitors: readonly string[];
     }
   | { readonly type: 'failed'; readonly error: unknown }
+  | { readonly type: 'unwanted' }
   /** The clock jumped between two looks. */
   | { readonly type: 'woke' };
 
@@ -120,6 +121,7 @@ export const recorderMachine = setup({
           },
         ],
         failed: { target: 'waiting', actions: { type: 'noteFailure', params: ({ event }) => event } },
+        unwanted: { target: 'off', actions: 'forgetScreen' },
         woke: { target: 'deciding', actions: 'closeDevices' },
       },
     },

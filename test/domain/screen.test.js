@@ -49,8 +49,9 @@ test('video gets a slow beat of its own, holds up nothing, and is looked at once
   activity.drawn(rect(990, 690, 50, 50), 2900);
   activity.drawn(VIDEO, 3150);
   expect(activity.dueAt()).toBe(3180);
-  expect(activity.take(3180)).toEqual({ dirty: [rect(960, 672, 40, 29)], restless: [], calmed: [] });
+  expect(activity.take(3180)).toEqual({ dirty: [rect(960, 672, 40, 29)], restless: [] });
 
-  expect(activity.take(activity.dueAt())).toEqual({ dirty: [VIDEO], restless: [], calmed: [VIDEO] });
+  expect(activity.take(activity.dueAt())).toEqual({ dirty: [VIDEO], restless: [] });
+  expect(activity.video()).toEqual([]);
   expect(activity.dueAt()).toBe(Number.POSITIVE_INFINITY);
 });

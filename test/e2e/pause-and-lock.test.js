@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import dbus from 'dbus-native';
 import { expect, onTestFinished, test } from 'vitest';
 import { App } from '../support/app.js';
@@ -97,12 +98,16 @@ test('i3lock and a blanked screen stop recording and the live tools', async () =
 });
 
 const LOCKERS = {
-  'the desktop’s screen saver': {
+  'a screen saver that is slow to answer': {
     variable: 'DBUS_SESSION_BUS_ADDRESS',
     name: 'org.gnome.ScreenSaver',
     serve(bus, state) {
       const description = { name: this.name, methods: { GetActive: ['', 'b'] } };
-      bus.exportInterface({ GetActive: () => state.locked }, '/org/gnome/ScreenSaver', description);
+      bus.exportInterface(
+        { GetActive: () => sleep(state.locked ? 1500 : 0, state.locked) },
+        '/org/gnome/ScreenSaver',
+        description,
+      );
       return () => bus.sendSignal('/org/gnome/ScreenSaver', this.name, 'ActiveChanged', 'b', [state.locked]);
     },
   },

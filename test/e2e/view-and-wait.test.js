@@ -105,6 +105,20 @@ test('wait_for_screen returns on each condition, reports progress, and times out
   });
   await waitThrough({ until: 'changes' }, () => type(desktop, 'while sleep 0.05; do date +%N; done\n'));
   await waitThrough({ until: 'settles', settle_seconds: 1.5 }, () => desktop.xdotool('key', 'ctrl+c'));
+  await showInTerminal(desktop, 'still building');
+  await mcp.ok('wait_for_screen', { text: 'still building' });
+  let minimised;
+  const onprogress = () => {
+    minimised ??= desktop.xdotool('windowminimize', '--sync', String(id));
+  };
+  const unseen = { until: 'text_disappears', text: 'still building', window: 'Build', timeout_seconds: 5 };
+  expect(await mcp.json('wait_for_screen', unseen, { onprogress })).toMatchObject({
+    met: false,
+    watched: expect.stringMatching(/out of sight/),
+  });
+  await minimised;
+  await desktop.xdotool('windowactivate', '--sync', String(id));
+  await mcp.ok('wait_for_screen', { until: 'settles' });
   await waitThrough({ until: 'changes', window: 'Build' }, () => desktop.xdotool('windowkill', String(id)));
 
   expect(await mcp.error('wait_for_screen', { until: 'text_appears' })).toMatch(/needs text/);

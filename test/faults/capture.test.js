@@ -61,7 +61,7 @@ test('a monitor that is unplugged, replugged and resized keeps its identity, and
   const { frame_id } = await app.find({ q: 'narrow strait', device_name: 'DP-2' });
   expect(await sizeOf(await app.frame(frame_id))).toMatchObject({ width: 601, height: 721 });
 
-  await app.record('--monitor-id', 'DP-2');
+  await app.record('--monitor-id', '2');
   await unplug('DP-2');
   expect((await app.reaches('waiting')).message).toMatch(/no monitor "DP-2"/);
   await showInTerminal(desktop, 'open water');

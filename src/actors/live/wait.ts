@@ -58,14 +58,21 @@ export async function waitFor(
   try {
     for (;;) {
       const shot = await ask(actors.screen, 'shoot', source, call).catch((error: unknown) => {
+        const code = last && source.windowId !== undefined && error instanceof Fault ? error.code : undefined;
+        if (code === 'invalid_state') return 'hidden';
         // A window that closes has changed, and its text has gone with it.
-        const closed =
-          last && source.windowId !== undefined && error instanceof Fault && error.code === 'not_found';
-        if (closed && (condition.until === 'changes' || condition.until === 'text_disappears'))
-          return undefined;
+        if (code === 'not_found' && (condition.until === 'changes' || condition.until === 'text_disappears'))
+          return 'closed';
         throw error;
       });
-      if (!shot) return { met: true, waitedMs: waitedMs(), label: `${last?.label}, which has closed` };
+      if (shot === 'closed')
+        return { met: true, waitedMs: waitedMs(), label: `${last?.label}, which has closed` };
+      if (shot === 'hidden') {
+        if (waitedMs() >= timeoutMs)
+          return { met: false, waitedMs: waitedMs(), label: `${last?.label}, which is out of sight` };
+        await sleep(SLOWEST_MS, undefined, { signal: call.signal });
+        continue;
+      }
       ({ source } = shot);
       const changes =
         last && (await ask(actors.pool, 'changes', { before: last.exact, after: shot.bitmap }, call));

@@ -43,6 +43,8 @@ class Run {
     try {
       governance.refresh();
       const settings = governance.settings.read(recordingSettings);
+      // It may not have been known while the settings were unreadable.
+      if (settings.AFTERIMAGE_DISABLE_VISION) return report({ type: 'unwanted' });
       this.#waitMs = Math.min(settings.AFTERIMAGE_IDLE_CAPTURE_INTERVAL_MS, SAVE_EVERY_MS);
       const request = {
         waitMs: this.#waitMs,

@@ -1,6 +1,6 @@
 import { type ChainState, createChainState } from '../../domain/codec/chain-state.ts';
 import { type Bitmap, createSharedBitmap } from '../../domain/pixels/bitmap.ts';
-import { type Rect, subtract, whole } from '../../domain/pixels/rect.ts';
+import { type Rect, subtractAll, whole } from '../../domain/pixels/rect.ts';
 import { pasteRuns } from '../../domain/pixels/runs.ts';
 import type { Change } from '../../domain/screen/look.ts';
 import type { ChainEnd } from '../../workers/store-writer.ts';
@@ -36,10 +36,7 @@ export class Track {
   apply({ patches, ...frame }: Change): void {
     for (const patch of patches) pasteRuns(this.canvas, patch);
     // What was video was stored lossily, so it counts as changed once it is video no more.
-    const calmed = frame.video.reduce<readonly Rect[]>(
-      (rest, hole) => rest.flatMap((rect) => subtract(rect, hole)),
-      this.#video,
-    );
+    const calmed = subtractAll(this.#video, frame.video);
     const painted = patches.map(({ x, y, width, height }) => ({ x, y, width, height }));
     // After a frame that failed, nobody knows what the reader remembers.
     this.#changed = this.#unstored ? [whole(this.canvas)] : [...painted, ...calmed];

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { open, rename } from 'node:fs/promises';
+import { open, rename, writeFile } from 'node:fs/promises';
 import { Fault, messageOf, systemCode } from '../../domain/fault.ts';
 import { type Intent, intentSchema } from '../../domain/recording/intent.ts';
 
@@ -26,9 +26,11 @@ export async function writeIntent(path: string, intent: Intent): Promise<void> {
     }
     await rename(`${path}.new`, path);
   } catch (error) {
+    // An empty file needs no room, and reads as paused and not recording. So a stop or a pause is never undone.
+    if (intent.pause || !intent.recording) await writeFile(path, '', { mode: 0o600 }).catch(() => {});
     throw new Fault(
       'unavailable',
-      `This holds for now, but would not outlive a restart: ${path} cannot be written (${messageOf(error)}). Free some space and run the command again.`,
+      `This holds for now, but ${path} cannot be written (${messageOf(error)}), so after a restart Afterimage may be paused or not recording. Free some space and run the command again.`,
     );
   }
 }

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 
 /** The smallest limit among the platforms is 104 bytes, and Node cuts a longer path without a word. */
 const LONGEST_SOCKET_PATH = 100;
+
+const OUR_FILES = /^(\.env|config\.json|intent\.json|api-key|history\.sqlite|daemon\.|pictures$|exports$)/;
 
 export interface DataFolder {
   readonly home: string;
@@ -33,7 +35,9 @@ export function intentPath(home: string): string {
 
 function makePrivate(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (process.platform !== 'win32' && statSync(folder).mode & 0o077) chmodSync(folder, 0o700);
+  if (process.platform === 'win32' || (statSync(folder).mode & 0o077) === 0) return;
+  // A folder that holds other things, as /tmp does, is not ours to close. Each of our files is private by itself.
+  if (readdirSync(folder).every((name) => OUR_FILES.test(name))) chmodSync(folder, 0o700);
 }
 
 function socketOf(home: string): string {

@@ -2,9 +2,10 @@ import {
   contains,
   enclose,
   grow,
+  intersect,
   type Rect,
   sameRect,
-  subtract,
+  subtractAll,
   totalArea,
 } from '../../domain/pixels/rect.ts';
 import { Activity } from '../../domain/screen/activity.ts';
@@ -29,6 +30,8 @@ export class MonitorWatch {
   #reported: string | undefined;
   #reportedAt = Number.NEGATIVE_INFINITY;
   #noticed: string | undefined;
+  /** What was video, or looked like it, at the last look. */
+  #footage: readonly Rect[] = [];
   /** Drawing at a known caret. It waits for the next look that happens anyway, so a blink wakes nobody. */
   #atCaret: Rect | undefined;
 
@@ -78,7 +81,8 @@ export class MonitorWatch {
   async look(feed: Feed, now: number): Promise<Change | undefined> {
     const size = pixelArea(this.monitor);
     const first = this.#reported === undefined;
-    const { dirty, restless, calmed } = this.#activity.take(now);
+    const formerVideo = this.#activity.video();
+    const { dirty, restless } = this.#activity.take(now);
     const extra = [this.#atCaret, this.#mirror.unreported()?.box].filter((rect) => rect !== undefined);
     this.#atCaret = undefined;
     const fetched = await feed.fetch(this.monitor, first ? [size] : disjoint(dirty, extra));
@@ -86,19 +90,38 @@ export class MonitorWatch {
     // After the pixels, so that the titles are never older than what they label.
     const panes = panesIn((await feed.layout()).windows, this.monitor);
     const arrangement = JSON.stringify(panes);
-    const notable = arrangement !== this.#reported || calmed.length > 0;
-    const changed = this.#mirror.update(fetched, now, notable);
-    for (const rect of restless) {
-      if (this.#mirror.isPhotographic(rect) && totalArea(restless) >= SMALLEST_VIDEO)
-        this.#activity.markVideo(rect, now);
-    }
+    const rearranged = arrangement !== this.#reported;
+    const changed = this.#mirror.update(fetched, now, rearranged);
+    const video = this.#findVideo(
+      changed.filter(({ footage }) => footage),
+      restless,
+      now,
+    );
     this.#noticed = arrangement;
-    if (changed.length === 0 && !notable) return undefined;
+    // Video that has stopped is stored once more, exactly, even if it did not change again.
+    const stopped = totalArea(video) < totalArea(formerVideo);
+    if (changed.length === 0 && !rearranged && !stopped) return undefined;
     this.#reported = arrangement;
     this.#reportedAt = now;
     const patches = (first ? [size] : changed).map((rect) => this.#mirror.runsOf(rect));
-    return { monitor: this.monitor.name, size, at, patches, video: this.#activity.video(), panes };
+    return { monitor: this.monitor.name, size, at, patches, video, panes };
   }
+
+  /**
+   * Video is drawn without a pause, and is footage at two looks running. Drawing alone proves nothing: some
+   * compositors repaint the whole screen for every blink of a caret.
+   */
+  #findVideo(footage: readonly Rect[], restless: readonly Rect[], now: number): Rect[] {
+    const moving = overlaps(overlaps(footage, this.#footage), restless);
+    if (totalArea(moving) >= SMALLEST_VIDEO) for (const rect of moving) this.#activity.markVideo(rect, now);
+    const video = this.#activity.video();
+    this.#footage = [...subtractAll(footage, video), ...video];
+    return video;
+  }
+}
+
+function overlaps(some: readonly Rect[], others: readonly Rect[]): Rect[] {
+  return some.flatMap((rect) => others.flatMap((other) => intersect(rect, other) ?? []));
 }
 
 /** Areas that cover both lists without overlapping, each extra one in a single piece. */
@@ -107,5 +130,5 @@ function disjoint(dirty: readonly Rect[], extra: readonly Rect[]): Rect[] {
   if (extra.length === 0) return [...dirty];
   const around = extra.reduce(enclose);
   if (dirty.some((rect) => contains(rect, around))) return [...dirty];
-  return [...dirty.flatMap((rect) => subtract(rect, around)), around];
+  return [...subtractAll(dirty, [around]), around];
 }

@@ -44,10 +44,11 @@ function namedMonitors(): [name: string, monitor: NativeMonitor][] {
   });
 }
 
-function describe(window: NativeWindow, focusTaken: boolean): DesktopWindow | undefined {
+/** Gives only the id of one that is not showing. */
+function describe(window: NativeWindow, focusTaken: boolean): DesktopWindow | number | undefined {
   try {
     const bounds = boundsOf(window);
-    if (window.isMinimized() || bounds.width === 0 || bounds.height === 0) return undefined;
+    if (window.isMinimized() || bounds.width === 0 || bounds.height === 0) return window.id();
     const [app, title] = [window.appName(), window.title()];
     const furniture = FURNITURE.test(app) || FURNITURE.test(title);
     // On macOS every window of the front application claims the focus.
@@ -79,10 +80,7 @@ export class NativeScreen implements ScreenDevice {
       const bounds = { x: pixels(x), y: pixels(y), width: pixels(width), height: pixels(height) };
       return { name, bounds, scale: 1, primary };
     });
-    return {
-      monitors: orderMonitors(monitors),
-      windows: (await this.#desktop?.layout())?.windows ?? this.#windows(),
-    };
+    return { ...((await this.#desktop?.layout()) ?? this.#windows()), monitors: orderMonitors(monitors) };
   }
 
   async grab({ name }: Monitor, rect: Rect): Promise<Patch> {
@@ -102,15 +100,17 @@ export class NativeScreen implements ScreenDevice {
     return (await this.#desktop?.user()) ?? { locked: false, idleMs: undefined };
   }
 
-  #windows(): DesktopWindow[] {
+  #windows(): Omit<Layout, 'monitors'> {
     const windows: DesktopWindow[] = [];
+    const hiddenIds: number[] = [];
     for (const native of NativeWindow.all()) {
       const window = describe(
         native,
         windows.some(({ focused }) => focused),
       );
-      if (window) windows.push(window);
+      if (typeof window === 'number') hiddenIds.push(window);
+      else if (window) windows.push(window);
     }
-    return windows;
+    return { windows, hiddenIds };
   }
 }

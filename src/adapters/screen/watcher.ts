@@ -1,3 +1,4 @@
+import { intersect } from '../../domain/pixels/rect.ts';
 import { type Layout, panesIn } from '../../domain/screen/layout.ts';
 import type { Change, Look, LookRequest } from '../../domain/screen/look.ts';
 import { chooseMonitor, isNamed } from '../../domain/screen/source.ts';
@@ -80,7 +81,11 @@ export class Watcher {
   async #report(changes: readonly Change[]): Promise<Look> {
     const [{ locked, idleMs }, { windows }] = await Promise.all([this.#device.user(), this.#feed.layout()]);
     if (locked) this.#watches = [];
-    const window = locked ? undefined : windows.find(({ focused }) => focused);
+    // The title of a window on a monitor that the user left out is no more ours to keep than its pixels.
+    const window = windows.find(
+      ({ focused, frame }) =>
+        focused && this.#watches.some(({ monitor }) => intersect(frame, monitor.bounds)),
+    );
     return {
       at: Date.now(),
       locked,

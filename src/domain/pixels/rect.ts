@@ -86,3 +86,7 @@ export function subtract(rect: Rect, hole: Rect): Rect[] {
     { x: rect.x, y: bottom, width: rect.width, height: rect.y + rect.height - bottom },
   ].filter((part) => area(part) > 0);
 }
+
+export function subtractAll(rects: readonly Rect[], holes: readonly Rect[]): Rect[] {
+  return holes.reduce<Rect[]>((rest, hole) => rest.flatMap((rect) => subtract(rect, hole)), [...rects]);
+}

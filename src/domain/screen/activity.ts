@@ -17,8 +17,6 @@ export interface Due {
   readonly dirty: Rect[];
   /** The parts of it that have been drawn without a pause for seconds: video, if they also look like it. */
   readonly restless: Rect[];
-  /** Video that has stopped. Its last picture should be stored exactly, even if it did not change again. */
-  readonly calmed: Rect[];
 }
 
 /**
@@ -90,7 +88,6 @@ export class Activity {
     return {
       dirty: this.#rectsOf(tiles),
       restless: this.#rectsOf(tiles.filter(isRestless)),
-      calmed: this.#rectsOf(former.filter((tile) => !isRestless(tile))),
     };
   }
 

@@ -6,6 +6,8 @@ export const DISPLAY_VARIABLES = [
   'DBUS_SESSION_BUS_ADDRESS',
   'DBUS_SYSTEM_BUS_ADDRESS',
   'XDG_RUNTIME_DIR',
+  // Says that the others are those of a desktop login.
+  'XDG_CURRENT_DESKTOP',
 ];
 
 export type DisplayVariables = Readonly<Record<string, string>>;

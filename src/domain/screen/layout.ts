@@ -29,6 +29,8 @@ export interface Layout {
   readonly monitors: readonly Monitor[];
   /** Those that are showing, topmost first. */
   readonly windows: readonly DesktopWindow[];
+  /** Windows that are open, but minimised or on another workspace. */
+  readonly hiddenIds: readonly number[];
 }
 
 /** A window as it lies in one picture. */

@@ -1,6 +1,7 @@
-import { type Bitmap, copyArea, createBitmap, type Patch, pixelWords } from '../pixels/bitmap.ts';
+import { type Bitmap, copyArea, createBitmap, type Patch } from '../pixels/bitmap.ts';
 import { mayBeCaret } from '../pixels/caret.ts';
 import { differences } from '../pixels/diff.ts';
+import { isFootage } from '../pixels/footage.ts';
 import { intersect, type Rect, type Size, sameRect, shift } from '../pixels/rect.ts';
 import { type RunPatch, toRuns } from '../pixels/runs.ts';
 
@@ -31,7 +32,7 @@ export class Mirror {
   }
 
   /** Takes in freshly fetched areas, and gives what changed. A lone caret is held back, unless `always`. */
-  update(fetched: readonly Patch[], now: number, always: boolean): Rect[] {
+  update(fetched: readonly Patch[], now: number, always: boolean): (Rect & { readonly footage: boolean })[] {
     const changes = fetched.flatMap((patch) =>
       differences(this.#bitmap, patch).map((box) => ({ patch, box })),
     );
@@ -53,32 +54,15 @@ export class Mirror {
     if (caret && changes.some(({ box }) => intersect(box, caret) && !sameRect(box, caret))) {
       this.#blinking = undefined;
     }
-    for (const { patch, box } of changes)
+    return changes.map(({ patch, box }) => {
+      const footage = isFootage(this.#bitmap, patch, box);
       copyArea(patch, shift(box, -patch.x, -patch.y), this.#bitmap, box.x, box.y);
-    return changes.map(({ box }) => box);
+      return { ...box, footage };
+    });
   }
 
   runsOf(rect: Rect): RunPatch {
     return toRuns(this.#bitmap, rect);
-  }
-
-  /**
-   * Whether an area looks like camera footage. There, most pixels differ a little from their neighbours. In text
-   * and interfaces, even when they scroll without end, most are the same.
-   */
-  isPhotographic(rect: Rect): boolean {
-    const words = pixelWords(this.#bitmap);
-    let samples = 0;
-    let varied = 0;
-    // Four pixels apart, so that a small video scaled up still differs; at odd strides, to miss no pattern.
-    for (let y = rect.y; y < rect.y + rect.height - 4; y += 5) {
-      for (let x = rect.x; x < rect.x + rect.width - 4; x += 7) {
-        const at = y * this.#bitmap.width + x;
-        samples++;
-        if (words[at] !== words[at + 4] && words[at] !== words[at + 4 * this.#bitmap.width]) varied++;
-      }
-    }
-    return varied * 2 > samples;
   }
 
   #isBlinking(box: Rect): boolean {

@@ -58,15 +58,18 @@ export function chooseWindow(all: readonly DesktopWindow[], given: string): Desk
   );
 }
 
-export function windowOf({ windows }: Layout, source: Source): DesktopWindow | undefined {
+export function windowOf({ windows, hiddenIds }: Layout, source: Source): DesktopWindow | undefined {
   if (source.windowId === undefined) {
     return source.window === undefined ? undefined : chooseWindow(windows, source.window);
   }
   const window = windows.find(({ id }) => id === source.windowId);
   if (window) return window;
+  const name = `Window ${hexId(source.windowId)}`;
+  if (!hiddenIds.includes(source.windowId))
+    throw new Fault('not_found', `${name} has closed. Choose another from list_windows.`);
   throw new Fault(
-    'not_found',
-    `Window ${hexId(source.windowId)} is closed, minimised or on another workspace. Bring it back, or choose another from list_windows.`,
+    'invalid_state',
+    `${name} is minimised or on another workspace. Bring it back, or choose another from list_windows.`,
   );
 }
 

@@ -60,5 +60,11 @@ function around(matches: readonly Span[], length: number, limit: number): Span[]
       keep(end - 1 + reach);
     }
   }
-  return [...kept.join('').matchAll(/1+/g)].map(({ index, 0: run }) => [index, index + run.length]);
+  const spans: Span[] = [];
+  for (let start = kept.indexOf(1); start >= 0; ) {
+    const gap = kept.indexOf(0, start);
+    spans.push([start, gap < 0 ? length : gap]);
+    start = gap < 0 ? -1 : kept.indexOf(1, gap);
+  }
+  return spans;
 }

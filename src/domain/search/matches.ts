@@ -5,21 +5,28 @@ import { indexOfTerm, type Term } from './query.ts';
 /** In code points, the end excluded. */
 export type Span = readonly [start: number, end: number];
 
-/** For each term, where it occurs. */
-export function matchesIn(characters: readonly string[], terms: readonly Term[]): Span[][] {
-  if (terms.length === 0) return [];
-  // Folding changes lengths, so each unit of the folded text remembers the character that it came from.
+/** Folding changes lengths beyond ASCII. There, each unit of the folded text remembers the character that it came from. */
+function foldTraced(characters: readonly string[]): { folded: string; origins?: number[] } {
+  const text = characters.join('');
+  if (/^\p{ASCII}*$/u.test(text)) return { folded: text.toLowerCase() };
   let folded = '';
   const origins: number[] = [];
   for (const [index, character] of characters.entries()) {
     folded += character < '\x80' ? character.toLowerCase() : fold(character);
     while (origins.length < folded.length) origins.push(index);
   }
+  return { folded, origins };
+}
+
+/** For each term, where it occurs. */
+export function matchesIn(characters: readonly string[], terms: readonly Term[]): Span[][] {
+  if (terms.length === 0) return [];
+  const { folded, origins } = foldTraced(characters);
   return terms.map((term) => {
     const spans: Span[] = [];
     const { length } = term.text;
     for (let at = indexOfTerm(folded, term); at >= 0; at = indexOfTerm(folded, term, at + length)) {
-      spans.push([origins[at] ?? 0, (origins[at + length - 1] ?? 0) + 1]);
+      spans.push([origins?.[at] ?? at, (origins?.[at + length - 1] ?? at + length - 1) + 1]);
     }
     return spans;
   });

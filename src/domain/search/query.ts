@@ -16,7 +16,7 @@ const WRAPPING = /^["'([{*]+|["')\]}*,?!;]+$/g;
 const STARTS_WITH_WORD = new RegExp(`^${WORD_CHARACTER}`, 'u');
 const ENDS_WITH_WORD = new RegExp(`${WORD_CHARACTER}$`, 'u');
 
-/** Far more than anyone searches for at once. Each word adds to the statement that examines a scene. */
+/** Far more than anyone searches for at once. Each word is looked for in each scene. */
 const MAX_WORDS = 100;
 
 function wordsOf(query: string): string[] {

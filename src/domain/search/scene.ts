@@ -18,11 +18,11 @@ export interface Placement extends FrameSpan {
   readonly terms: readonly number[];
 }
 
-/** A span in which a line that has some of the query's terms showed. */
+/** A span in which a line that has one of the query's terms showed. */
 export interface MatchingLine extends FrameSpan {
   readonly pane: number;
   readonly lineId: number;
-  readonly terms: readonly number[];
+  readonly term: number;
 }
 
 /** A span in which every term was on the screen. */
@@ -44,12 +44,10 @@ function edges(spans: readonly FrameSpan[], frames: FrameSpan): FrameSpan[] {
 /** For each term and pane, the spans in which any line had it. A common word has hundreds of lines and few of these. */
 function mergeRuns(lines: readonly MatchingLine[]): (FrameSpan & { pane: number; term: number })[] {
   const runs: { first: number; last: number; pane: number; term: number }[] = [];
-  for (const { first, last, pane, terms } of lines.toSorted((a, b) => a.first - b.first)) {
-    for (const term of terms) {
-      const run = runs.findLast((other) => other.pane === pane && other.term === term);
-      if (run && first <= run.last + 1) run.last = Math.max(run.last, last);
-      else runs.push({ first, last, pane, term });
-    }
+  for (const { first, last, pane, term } of lines.toSorted((a, b) => a.first - b.first)) {
+    const run = runs.findLast((other) => other.pane === pane && other.term === term);
+    if (run && first <= run.last + 1) run.last = Math.max(run.last, last);
+    else runs.push({ first, last, pane, term });
   }
   return runs;
 }

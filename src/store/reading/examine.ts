@@ -41,7 +41,7 @@ export class Examiner {
   readonly #appTerms: readonly Term[];
   readonly #titleTerms: readonly Term[];
   readonly #tagged: ReadonlySet<number> | undefined;
-  readonly #signatures: readonly number[];
+  readonly #probes: readonly { readonly term: number; readonly signature: number }[];
   readonly #windows = new Map<number, Verdict>();
   readonly #lineTerms = new Map<number, readonly number[]>();
 
@@ -54,7 +54,12 @@ export class Examiner {
     this.#appTerms = parseQuery(request.app);
     this.#titleTerms = parseQuery(request.window);
     // A prefix has no tokens of its own, so every line may hold it.
-    this.#signatures = fuzzy ? [0] : this.terms.map(({ text }) => signatureOf(text));
+    const probes = this.terms.map(({ text }, term) => ({
+      term,
+      length: text.length,
+      signature: fuzzy ? 0 : signatureOf(text),
+    }));
+    this.#probes = fuzzy ? probes.slice(0, 1) : probes.sort((a, b) => b.length - a.length);
     const frameIds = tags.length > 0 ? taggedWith(db, 'vision', tags) : undefined;
     this.#tagged = frameIds && new Set(frameIds);
     const match = [
@@ -67,17 +72,12 @@ export class Examiner {
   }
 
   examine(scene: Candidate): Found[] {
-    const {
-      monitor = '',
-      fuzzy,
-      start = Number.MIN_SAFE_INTEGER,
-      end = Number.MAX_SAFE_INTEGER,
-    } = this.#request;
+    const { monitor = '', start = Number.MIN_SAFE_INTEGER, end = Number.MAX_SAFE_INTEGER } = this.#request;
     if (!fold(scene.monitor).includes(fold(monitor))) return [];
     const placements = this.#placements(scene.id);
+    if (!placements.some(({ allowed }) => allowed)) return [];
     const lines = this.#lines(scene.id, placements);
-    const termCount = fuzzy ? Math.min(1, this.terms.length) : this.terms.length;
-    const matches = matchScene(termCount, { first: 0, last: END }, placements, lines);
+    const matches = matchScene(this.#probes.length, { first: 0, last: END }, placements, lines);
     if (matches.length === 0) return [];
     const frames = this.#frames(scene).filter(
       ({ id, at, until }) => at <= end && until >= start && this.#tagged?.has(id) !== false,
@@ -168,28 +168,39 @@ export class Examiner {
     return verdict;
   }
 
+  /**
+   * The lines that matter. The longest word is looked for first, as the likeliest to be rare. Each later one is looked
+   * for only in the frames that are still in question, and not at all once there are none.
+   */
   #lines(sceneId: number, placements: readonly Placement[]): MatchingLine[] {
-    const panes = new Set(placements.filter(({ allowed }) => allowed).map(({ pane }) => pane));
-    if (this.terms.length === 0 || panes.size === 0) return [];
-    const mayMatch = this.#signatures
-      .map((_, index) => `signature & ?${index + 2} = ?${index + 2}`)
-      .join(' OR ');
-    const rows = this.#db
-      .tuples<[number, number, number, number]>(
-        `first, coalesce(last, ${END}), pane, line_id`,
-        `FROM sightings WHERE scene_id = ?1 AND (${mayMatch})`,
-        ...[sceneId, ...this.#signatures],
-      )
-      .filter(([, , pane]) => panes.has(pane));
-    this.#learn(rows.map(([, , , lineId]) => lineId));
-    const lines = rows.map(([first, last, pane, lineId]) => ({
-      first,
-      last,
-      pane,
-      lineId,
-      terms: this.#lineTerms.get(lineId) ?? [],
-    }));
-    return lines.filter(({ terms }) => terms.length > 0);
+    const allowed = placements.filter((placement) => placement.allowed);
+    const found: MatchingLine[] = [];
+    let [from, to] = [0, END];
+    for (const { term, signature } of this.#probes) {
+      const rows = this.#db
+        .tuples<[number, number, number, number]>(
+          `first, coalesce(last, ${END}), pane, line_id`,
+          `FROM sightings WHERE scene_id = ?1 AND signature & ?2 = ?2 AND first <= ?4 AND coalesce(last, ${END}) >= ?3`,
+          ...[sceneId, signature, from, to],
+        )
+        .filter(([, , pane]) => allowed.some((placement) => placement.pane === pane));
+      this.#learn(rows.map(([, , , lineId]) => lineId));
+      const lines = rows
+        .filter(([, , , lineId]) => this.#lineTerms.get(lineId)?.includes(term))
+        .map(([first, last, pane, lineId]) => ({ first, last, pane, lineId, term }));
+      const spans = [...lines, ...allowed.filter(({ terms }) => terms.includes(term))];
+      from = Math.max(
+        from,
+        spans.reduce((least, { first }) => Math.min(least, first), END + 1),
+      );
+      to = Math.min(
+        to,
+        spans.reduce((most, { last }) => Math.max(most, last), -1),
+      );
+      if (from > to) return [];
+      found.push(...lines);
+    }
+    return found;
   }
 
   /** A line is fetched and compared once, however often it was sighted. */

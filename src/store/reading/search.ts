@@ -19,11 +19,18 @@ export interface StoreSearch extends SearchRequest {
 
 /**
  * Once the page is known, counting goes on to this many scenes, and then the total is a lower bound. A caller who
- * wants only the count is willing to wait longer for it.
+ * wants only the count will wait longer for it, and a history of a few days is all in memory and cheap to count.
  */
-const COUNTED_SCENES = { forPage: 25, forCount: 2000 };
+const COUNTED_SCENES = { forPage: 10, inShortHistory: 100, forCount: 2000 };
+const SHORT_HISTORY_SCENES = 1000;
 /** A frame that a caller added is a scene, but a tiny one, and its callers page by the total. */
-const ADDED_SCENE_WEIGHT = 1 / 100;
+const ADDED_SCENE_WEIGHT = 1 / 250;
+
+function scenesToCount(db: Database, limit: number): number {
+  if (limit === 0) return COUNTED_SCENES.forCount;
+  const scenes = db.get<{ last: number }>('SELECT max(id) AS last FROM scenes')?.last ?? 0;
+  return scenes <= SHORT_HISTORY_SCENES ? COUNTED_SCENES.inShortHistory : COUNTED_SCENES.forPage;
+}
 
 function newestFirst(a: Found, b: Found): number {
   return b.lastSeen - a.lastSeen || a.placement.depth - b.placement.depth || b.lastFrame.id - a.lastFrame.id;
@@ -97,6 +104,7 @@ export function search(db: Database, request: StoreSearch): Page<Hit> {
   };
   const page = (): Stretch<Found>[] => stretches.all.slice(offset, offset + limit);
 
+  const counted = scenesToCount(db, limit);
   let work = 0;
   let totalIsCapped = false;
   for (const scene of candidates(db, examiner.wanted)) {
@@ -104,7 +112,7 @@ export function search(db: Database, request: StoreSearch): Page<Hit> {
     const bound = oldestFirst ? -earliestStartFrom(db, scene) : (scene.indexKey ?? Number.POSITIVE_INFINITY);
     settle(bound);
     totalIsCapped =
-      work >= (limit === 0 ? COUNTED_SCENES.forCount : COUNTED_SCENES.forPage) &&
+      work >= counted &&
       stretches.all.length > offset + limit &&
       !page().some((stretch) => stretches.mayGrow(stretch, bound));
     if (totalIsCapped) break;

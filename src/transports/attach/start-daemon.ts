@@ -6,7 +6,7 @@ import type { DataFolder } from '../../adapters/data-folder/paths.ts';
 
 /** A client's own settings. They reach the daemon over the socket, for that client alone, and never by inheritance. */
 const CLIENT_ONLY =
-  /^(ANTHROPIC_|VISION_|SCREENPIPE_|PHASH_|MAX_FRAME_|WEBP_|CAPTURE_MAX_|DEFAULT_POLLING_|AFTERIMAGE_(VISION_|TOOLSETS))/i;
+  /^(ANTHROPIC_|VISION_|SCREENPIPE_|PHASH_|MAX_FRAME_|WEBP_|CAPTURE_MAX_|DEFAULT_POLLING_|AFTERIMAGE_(VISION_|TOOLSETS|API_AUTH|LISTEN_ON_LAN|ALLOWED_ORIGINS))/i;
 
 /** The rest of the shim's environment has nothing to do with us, and may hold other programs' secrets. */
 const OURS = /^(AFTERIMAGE_|DISPLAY$|XAUTHORITY$|WAYLAND_DISPLAY$|DBUS_\w+_BUS_ADDRESS$|XDG_RUNTIME_DIR$)/i;

@@ -68,7 +68,7 @@ export class DaemonClient {
 
   /** Returns when all is stored and the daemon has exited. */
   async stop(): Promise<void> {
-    await this.call('stop');
+    if (!JSON.parse((await this.call('stop')).text).exiting) this.close();
     await this.closed;
   }
 

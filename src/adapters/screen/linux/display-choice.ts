@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Fault } from '../../../domain/fault.ts';
 import { type DisplayVariables, displayVariables } from '../../../domain/screen/display.ts';
-import { findDisplay } from './find-display.ts';
+import { findDisplay, findLogin } from './find-display.ts';
 
 const OFFERS_KEPT = 8;
 
@@ -11,7 +11,7 @@ function mayBeUp({ DISPLAY = '' }: DisplayVariables): boolean {
   return number === undefined || existsSync(`/tmp/.X11-unix/X${number}`);
 }
 
-/** Which X display the daemon uses. It keeps to one that works, and never swaps one that `record` named. */
+/** Which X display the daemon uses. It keeps to one that works, and to the one that `record` named. */
 export class DisplayChoice {
   /** The one in use first, then the newest. */
   #offers: DisplayVariables[] = [];
@@ -29,7 +29,11 @@ export class DisplayChoice {
 
   async choose(ordered: Readonly<Record<string, string>> | undefined): Promise<DisplayVariables> {
     const named = displayVariables(ordered ?? {});
-    const candidates = named.DISPLAY ? [named] : this.#offers;
+    // An order given in a desktop login means the user's desktop, whose number and bus can differ at the next login.
+    const login = named.XDG_CURRENT_DESKTOP
+      ? await findLogin(mayBeUp(named) ? named.DISPLAY : undefined)
+      : undefined;
+    const candidates = named.DISPLAY ? [login ?? named] : this.#offers;
     const chosen = candidates.find(mayBeUp) ?? candidates[0] ?? (await findDisplay());
     if (!chosen) {
       throw new Fault(
@@ -47,6 +51,6 @@ export class DisplayChoice {
       this.#offers = [chosen, ...this.#offers.filter((offer) => offer !== chosen)];
     // Each login has a new authority file and bus, and some clients pass on DISPLAY alone.
     const complete = chosen.XAUTHORITY !== undefined && existsSync(chosen.XAUTHORITY);
-    return complete ? chosen : { ...chosen, ...(await findDisplay(chosen.DISPLAY)) };
+    return complete ? chosen : { ...chosen, ...(await findLogin(chosen.DISPLAY)) };
   }
 }

@@ -18,18 +18,21 @@ async function environmentOf(pid: string): Promise<Record<string, string>> {
   return Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2)));
 }
 
-/**
- * The user's own desktop, for a client that was started without DISPLAY: that of their newest program in a
- * desktop login, or else an X server that they own. With `name`, only the variables that go with that display.
- */
-export async function findDisplay(name?: string): Promise<DisplayVariables | undefined> {
+/** The variables of the user's newest program in a desktop login, on this display or on any. */
+export async function findLogin(name?: string): Promise<DisplayVariables | undefined> {
   const pids = (await readdir('/proc').catch(() => [])).filter((entry) => /^\d+$/.test(entry));
   for (const pid of pids.sort((a, b) => Number(b) - Number(a))) {
     const env = await environmentOf(pid);
     const inLogin = env.HOME === homedir() && LOGIN_MARKS.some((mark) => env[mark]);
     if (inLogin && env.DISPLAY && (name ?? env.DISPLAY) === env.DISPLAY) return displayVariables(env);
   }
-  if (name !== undefined) return undefined;
+  return undefined;
+}
+
+/** For a client that was started without DISPLAY: the user's own login, or else an X server that they own. */
+export async function findDisplay(): Promise<DisplayVariables | undefined> {
+  const login = await findLogin();
+  if (login) return login;
   for (const number of DESKTOP_NUMBERS) {
     if (await isOurs(`/tmp/.X11-unix/X${number}`)) return { DISPLAY: `:${number}` };
   }

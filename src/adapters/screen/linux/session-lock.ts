@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import dbus, { type Message, type MessageBus } from 'dbus-native';
+import { systemCode } from '../../../domain/fault.ts';
 
 /** The desktops' lockers. Each has `GetActive` and `ActiveChanged`, on the path and interface that its name gives. */
 const SAVERS = ['freedesktop', 'gnome', 'cinnamon', 'mate', 'xfce'].map(
@@ -10,6 +11,7 @@ const NO_AUTO_START = 2;
 const CALL_TIMEOUT_MS = 1000;
 /** Signals say when to ask again. This covers one that was missed, and a bus that came late. */
 const ASK_AGAIN_MS = 30_000;
+const AFTER_SILENCE_MS = 5000;
 
 /** One bus that may be absent, and whose signals make an answer stale. */
 class Watched {
@@ -17,6 +19,8 @@ class Watched {
   readonly #rule: string;
   readonly #ask: (call: (message: Message) => Promise<unknown>) => Promise<boolean>;
   #bus: MessageBus | undefined;
+  /** The last that was said, in an answer or a signal. */
+  #locked = false;
   #answer: { readonly locked: Promise<boolean>; readonly at: number } | undefined;
 
   constructor(
@@ -31,17 +35,32 @@ class Watched {
 
   isLocked(): Promise<boolean> {
     if (!this.#answer || Date.now() - this.#answer.at > ASK_AGAIN_MS) {
-      this.#answer = { at: Date.now(), locked: this.#ask((message) => this.#call(message)) };
+      const locked = this.#ask((message) => this.#call(message)).then(
+        (answer) => {
+          this.#locked = answer;
+          return answer;
+        },
+        // A locker is busiest just as it locks. Its silence changes nothing, and it is asked again soon.
+        () => {
+          this.#answer = {
+            at: Date.now() - ASK_AGAIN_MS + AFTER_SILENCE_MS,
+            locked: Promise.resolve(this.#locked),
+          };
+          return this.#locked;
+        },
+      );
+      this.#answer = { at: Date.now(), locked };
     }
     return this.#answer.locked;
   }
 
-  /** A missing bus or service is the usual case, and means that it has locked nothing. */
+  /** A missing bus or service is the usual case, and means that it has locked nothing. Only silence throws. */
   async #call(message: Message): Promise<unknown> {
     try {
       this.#bus ??= this.#connect();
       return await this.#bus?.invoke({ ...message, flags: NO_AUTO_START }, { timeout: CALL_TIMEOUT_MS });
-    } catch {
+    } catch (error) {
+      if (systemCode(error) === 'ETIMEDOUT') throw error;
       return undefined;
     }
   }
@@ -54,8 +73,10 @@ class Watched {
       if (this.#bus === bus) this.#bus = undefined;
     };
     bus.connection.on('error', drop).on('close', drop);
-    bus.connection.on('message', ({ type, member }: Message) => {
-      if (type === dbus.messageType.signal && member !== 'NameAcquired') this.#answer = undefined;
+    bus.connection.on('message', ({ type, member, body: [active] = [] }: Message) => {
+      if (type !== dbus.messageType.signal || member === 'NameAcquired') return;
+      if (typeof active === 'boolean') this.#locked = active;
+      this.#answer = undefined;
     });
     bus.addMatch(this.#rule, () => {});
     return bus;

@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import x11, { type Attributes, type Geometry } from 'x11';
 import type { Rect } from '../../../domain/pixels/rect.ts';
-import type { DesktopWindow } from '../../../domain/screen/layout.ts';
+import type { DesktopWindow, Layout } from '../../../domain/screen/layout.ts';
 import { decodeCompoundText } from './compound-text.ts';
 import type { Connection } from './connection.ts';
 
 const VIEWABLE = 2;
 const INPUT_OUTPUT = 1;
+const ICONIC = 3;
 /** A title is a label. One that is longer than this is cut. */
 const TITLE_LENGTH = 1000;
 
@@ -17,6 +18,7 @@ export const WINDOW_PROPERTIES = [
   '_NET_WM_NAME',
   'WM_NAME',
   'WM_CLASS',
+  'WM_STATE',
   '_NET_WM_STATE',
   '_NET_FRAME_EXTENTS',
 ];
@@ -64,19 +66,22 @@ async function describe(x: Connection, id: number, focusedId: number): Promise<D
   });
   const attributes = await attributesOf(x, id);
   if (!isShowing(attributes) || attributes.overrideRedirect) return undefined;
-  const [bounds, app, title, [pid], extents, types, states, hidden, ...furniture] = await Promise.all([
-    boundsOf(x, id),
-    appOf(x, id),
-    titleOf(x, id),
-    x.numbers(id, '_NET_WM_PID'),
-    x.numbers(id, '_NET_FRAME_EXTENTS'),
-    x.numbers(id, '_NET_WM_WINDOW_TYPE'),
-    x.numbers(id, '_NET_WM_STATE'),
-    x.atom('_NET_WM_STATE_HIDDEN'),
-    x.atom('_NET_WM_WINDOW_TYPE_DESKTOP'),
-    x.atom('_NET_WM_WINDOW_TYPE_DOCK'),
-  ]);
-  if (states.includes(hidden)) return undefined;
+  const [bounds, app, title, [pid], extents, types, [state], states, hidden, ...furniture] =
+    await Promise.all([
+      boundsOf(x, id),
+      appOf(x, id),
+      titleOf(x, id),
+      x.numbers(id, '_NET_WM_PID'),
+      x.numbers(id, '_NET_FRAME_EXTENTS'),
+      x.numbers(id, '_NET_WM_WINDOW_TYPE'),
+      x.numbers(id, 'WM_STATE'),
+      x.numbers(id, '_NET_WM_STATE'),
+      x.atom('_NET_WM_STATE_HIDDEN'),
+      x.atom('_NET_WM_WINDOW_TYPE_DESKTOP'),
+      x.atom('_NET_WM_WINDOW_TYPE_DOCK'),
+    ]);
+  // Compositors keep the windows of other workspaces mapped, for their previews, and only call them iconic.
+  if (state === ICONIC || states.includes(hidden)) return undefined;
   const [left = 0, right = 0, top = 0, bottom = 0] = extents;
   return {
     id,
@@ -96,7 +101,7 @@ async function describe(x: Connection, id: number, focusedId: number): Promise<D
 }
 
 /** The showing windows, topmost first. Without a window manager's list, those are the root's own children. */
-export async function listWindows(x: Connection): Promise<DesktopWindow[]> {
+export async function listWindows(x: Connection): Promise<Omit<Layout, 'monitors'>> {
   const [managed, [active]] = await Promise.all([
     x.numbers(x.root, '_NET_CLIENT_LIST_STACKING'),
     x.numbers(x.root, '_NET_ACTIVE_WINDOW'),
@@ -105,5 +110,8 @@ export async function listWindows(x: Connection): Promise<DesktopWindow[]> {
   const focusedId =
     active ?? (await x.request<{ focus: number }>((client, done) => client.GetInputFocus(done))).focus;
   const windows = await Promise.all(ids.map((id) => x.ifPresent(describe(x, id, focusedId))));
-  return windows.filter((window) => window !== undefined).reverse();
+  return {
+    windows: windows.filter((window) => window !== undefined).reverse(),
+    hiddenIds: managed.filter((_, index) => !windows[index]),
+  };
 }

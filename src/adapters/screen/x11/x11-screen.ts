@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import x11, { type Extensions } from 'x11';
 import { Fault } from '../../../domain/fault.ts';
 import type { Bitmap, Patch } from '../../../domain/pixels/bitmap.ts';
-import { contains, intersect, type Rect, shift, whole } from '../../../domain/pixels/rect.ts';
+import { type Rect, shift, whole } from '../../../domain/pixels/rect.ts';
 import type { DesktopWindow, Layout, Monitor } from '../../../domain/screen/layout.ts';
 import type { ScreenDevice } from '../device.ts';
 import type { SessionLock } from '../linux/session-lock.ts';
@@ -39,7 +39,8 @@ export class X11Screen implements ScreenDevice {
     const xwayland = await x.request<{ present: number }>((client, done) =>
       client.QueryExtension('XWAYLAND', done),
     );
-    if (xwayland.present) {
+    // Versions before 23.1 lack the extension, and tell only by the names of their outputs.
+    if (xwayland.present || (await listMonitors(x)).some(({ name }) => name.startsWith('XWAYLAND'))) {
       throw new Fault(
         'unsupported_platform',
         'unsupported_platform: this is a Wayland desktop, whose screen X11 programs cannot see. Choose an X11 (Xorg) session when you log in.',
@@ -66,7 +67,7 @@ export class X11Screen implements ScreenDevice {
     const x = this.#x;
     x.lost.throwIfAborted();
     this.#arrangement ??= Promise.all([listMonitors(x), listWindows(x), isLockerShowing(x)]).then(
-      ([monitors, windows, lockerShowing]) => ({ monitors, windows, lockerShowing }),
+      ([monitors, windows, lockerShowing]) => ({ monitors, ...windows, lockerShowing }),
     );
     return this.#arrangement;
   }
@@ -77,15 +78,7 @@ export class X11Screen implements ScreenDevice {
 
   async grabWindow({ id, bounds }: DesktopWindow): Promise<Bitmap> {
     const x = this.#x;
-    const { monitors, windows } = await this.layout();
-    const above = windows.slice(
-      0,
-      windows.findIndex((window) => window.id === id),
-    );
-    const exposed =
-      monitors.some((monitor) => contains(monitor.bounds, bounds)) &&
-      !above.some(({ frame }) => intersect(frame, bounds));
-    const composite = exposed ? undefined : await x.extension('composite');
+    const composite = await x.extension('composite');
     if (!composite) return getImage(x, id, whole(bounds));
     // The server keeps no pixels for covered parts until the window is given a buffer of its own.
     if (!this.#redirected.has(id)) {
