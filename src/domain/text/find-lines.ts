@@ -1,4 +1,6 @@
 import type { Rect } from '../pixels/rect.ts';
+import { withoutCarets } from './carets.ts';
+import { contrast } from './colour.ts';
 import { type Box, findMarks, include, MAX_LINE_HEIGHT } from './marks.ts';
 import type { View } from './view.ts';
 
@@ -25,20 +27,37 @@ const MIN_SIDE_HEIGHT = 17;
 const SIDE_HEIGHT = 0.68;
 /** For each column. The sparsest real lines, such as `- - -  1`, have 0.4. */
 const MIN_CROSSINGS = 0.25;
+/** In heights: the most that parts two letters of a word in a proportional font. */
+const LETTER_GAP = 0.2;
+/** In x-heights. Bold serif fonts have the largest dots and set them highest: 0.36 wide and 0.27 above. */
+const DOT_SIZE = 0.45;
+const DOT_RISE = 0.34;
+/** The fringe of subpixel text stays under this, two columns from a stroke. */
+const SAME_PAPER = 20;
+/** In rows. Descenders and the next line's ascenders may share one. */
+const MIN_HALF_OVERLAP = 2;
+/** In heights. Among more characters than this, one has always had a stroke from top to bottom. */
+const MAX_HALF_LENGTH = 4;
+/** A heading at twice the pixel density. Taller boxes that overlap are pictures. */
+const MAX_HALVED_HEIGHT = 64;
+/** For each column. Half a row of characters has over 0.8, and the outline of a field under 0.4. */
+const MIN_HALF_CROSSINGS = 0.5;
 /** Chains of specks are absorbed from both ends in one round; later ones only settle rare leftovers. */
 const MAX_ROUNDS = 3;
 
 /** Boxes that may each hold one line of text. Icons and scraps of photos are among them. */
 export function findLines(view: View): Rect[] {
   const rows = view.area.y + view.area.height;
-  let boxes = sweep(findMarks(view), rows, letterFit);
+  let boxes = sweep(withoutCarets(view, findMarks(view)), rows, letterFit);
   boxes = sweep(boxes, rows, wordFit);
   // A speck goes to a line that it lies within, if there is one, before any line above or below may have it.
   boxes = sweepBothWays(boxes, rows, innerFit);
+  boxes = sweepBothWays(boxes, rows, (a, b) => dotFit(view, a, b), true);
   for (let round = 0, before = 0; round < MAX_ROUNDS && boxes.length !== before; round++) {
     before = boxes.length;
-    boxes = sweepBothWays(boxes, rows, lineFit);
+    boxes = sweepBothWays(boxes, rows, lineFit, true);
   }
+  boxes = sweepBothWays(boxes, rows, halfFit);
   return boxes
     .filter(isDense)
     .map(({ left, top, right, bottom }) => ({ x: left, y: top, width: right - left, height: bottom - top }))
@@ -49,16 +68,16 @@ export function findLines(view: View): Rect[] {
 /** How well two boxes go together; 0 if they do not. */
 type Fit = (a: Box, b: Box) => number;
 
-function sweepBothWays(boxes: Box[], rows: number, rate: Fit): Box[] {
-  return mirror(sweep(mirror(sweep(boxes, rows, rate)), rows, rate));
+function sweepBothWays(boxes: Box[], rows: number, rate: Fit, looksAround = false): Box[] {
+  return mirror(sweep(mirror(sweep(boxes, rows, rate, looksAround)), rows, rate, looksAround));
 }
 
-/** Goes from left to right, and adds each box to the best of those last seen in its rows. */
-function sweep(boxes: Box[], rows: number, rate: Fit): Box[] {
+/** Goes from left to right, and adds each box to the best of those last seen in its rows, or around them. */
+function sweep(boxes: Box[], rows: number, rate: Fit, looksAround = false): Box[] {
   const latest = new Array<Box | undefined>(rows).fill(undefined);
   const kept: Box[] = [];
   for (const box of byLeft(boxes)) {
-    const slack = rate === lineFit ? 5 + ((box.bottom - box.top) >> 1) : 0;
+    const slack = looksAround ? 5 + ((box.bottom - box.top) >> 1) : 0;
     const end = Math.min(rows, box.bottom + slack);
     let host = box;
     let best = 0;
@@ -152,6 +171,40 @@ function innerFit(a: Box, b: Box): number {
   return a.top < b.bottom && b.top < a.bottom ? lineFit(a, b) : 0;
 }
 
+/** The dot of an `i`, which is all that rises above a word such as `mosaic`. */
+function dotFit(view: View, a: Box, b: Box): number {
+  const dot = a.top < b.top ? a : b;
+  const word = dot === a ? b : a;
+  const height = word.bottom - word.top;
+  const rise = word.top - dot.bottom;
+  if (b.left >= a.right || rise < 0 || rise > DOT_RISE * height + 0.5 || height < MIN_LINE_HEIGHT) return 0;
+  const size = Math.max(dot.bottom - dot.top, dot.right - dot.left - 1);
+  return size <= DOT_SIZE * height && isDense(word) && standsFree(view, dot) ? 1 : 0;
+}
+
+/** Whether there is the same paper on both sides of a speck, as there is not at the end of an underscore. */
+function standsFree({ pixels, stride }: View, { left, top, right, bottom }: Box): boolean {
+  const row = ((top + bottom) >> 1) * stride;
+  // Columns are negative while the boxes are mirrored.
+  const [from, to] = left < 0 ? [0 - right, 0 - left] : [left, right];
+  return contrast(pixels[row + from - 2] ?? 0, pixels[row + to + 1] ?? 0) <= SAME_PAPER;
+}
+
+/** The upper and lower parts of a few Chinese characters, which have no tall neighbour to gather them. */
+function halfFit(a: Box, b: Box): number {
+  const overlap = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+  const height = Math.max(a.bottom, b.bottom) - Math.min(a.top, b.top);
+  const narrow = Math.min(a.right - a.left, b.right - b.left);
+  const shared = Math.min(a.right, b.right) - b.left;
+  if (overlap < MIN_HALF_OVERLAP || shared < ALIKE_OVERLAP * narrow || height > MAX_HALVED_HEIGHT) return 0;
+  if (narrow > MAX_HALF_LENGTH * height || narrow < LETTER_REACH * height) return 0;
+  return isSolid(a) && isSolid(b) ? overlap : 0;
+}
+
+function isSolid({ left, right, crossings }: Box): boolean {
+  return crossings >= MIN_HALF_CROSSINGS * (right - left);
+}
+
 /** Also takes in dots, dashes, and the parts of Chinese characters. */
 function lineFit(a: Box, b: Box): number {
   const alike = alikeFit(a, b, WORD_REACH);
@@ -170,7 +223,8 @@ function lineFit(a: Box, b: Box): number {
     const isWord = smallWidth > 1.5 * smallHeight;
     const hostIsText = big.right - big.left > 1.5 * height;
     const isPart = gap < 0 && smallWidth < 2 * height && outside <= 1;
-    if (isWord && !isPart && (!hostIsText || smallHeight < SMALLEST_COMPANION * height)) return 0;
+    const isRest = gap <= LETTER_GAP * height && outside === 0;
+    if (isWord && !isPart && (!(hostIsText || isRest) || smallHeight < SMALLEST_COMPANION * height)) return 0;
     if (isWord && smallWidth > 3 * smallHeight && smallHeight < 0.3 * height) return 0;
     if (outside > smallHeight * 0.7) return 0;
   }

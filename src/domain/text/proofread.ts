@@ -2,6 +2,7 @@ import type { Aligned } from './align.ts';
 import { darkestIn, neckOf, peakOf, rowsOf, solidHeight, stemOf } from './anatomy.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
 import { SMALL_RATIO } from './rings.ts';
+import { isSerifedL, isSlash } from './serifs.ts';
 import { measureEm, median } from './spacing.ts';
 import { isBlank, type Span, type Strip } from './strip.ts';
 import { BROKEN_NECK, smallMark, uprightStroke, WHOLE_NECK } from './strokes.ts';
@@ -25,6 +26,7 @@ interface Context {
   /** The letters and digits right beside it, in the same word. */
   readonly touching: string;
   readonly chinese: boolean;
+  readonly nearest: readonly Glyph[];
 }
 
 /**
@@ -56,6 +58,7 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
         .map(({ text }) => text)
         .join(''),
       chinese,
+      nearest,
     };
     const isFullWidth = glyph.text >= '！' && glyph.text <= '～';
     const narrow = isFullWidth && !chinese ? { ...glyph, text: glyph.text.normalize('NFKC') } : glyph;
@@ -63,7 +66,11 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
   });
 }
 
-function asStroke(strip: Strip, glyph: Aligned, { em, chinese, before }: Context): Aligned | undefined {
+function asStroke(
+  strip: Strip,
+  glyph: Aligned,
+  { em, chinese, before, nearest }: Context,
+): Aligned | undefined {
   const { text, from, to, confidence } = glyph;
   const as = (found: string, sureness: number): Aligned => ({
     text: found,
@@ -78,6 +85,10 @@ function asStroke(strip: Strip, glyph: Aligned, { em, chinese, before }: Context
   if (/^[1lI|!\][]?$/.test(text) && (text !== '' || standsFree || /\w/.test(before))) {
     const stroke = uprightStroke(strip, glyph, em);
     if (stroke && text !== '!') return as(stroke === 'l' && text === 'I' ? text : stroke, MEASURED);
+  }
+  if (/^[1lI|]?$/.test(text) && standsFree) {
+    if (isSerifedL(strip, glyph, em)) return as('l', MEASURED);
+    if (isSlash(strip, glyph, nearest, em)) return as('/', MEASURED);
   }
   if (chinese || (text === '' && !standsFree)) return undefined;
   const mark = smallMark(strip, glyph, em);
@@ -99,6 +110,8 @@ function asLetter(strip: Strip, glyph: Aligned, context: Context): Aligned {
   if (text === '1' && /^[a-z]+$/i.test(context.touching) && hasFlatArm(strip, glyph)) text = 'l';
   if ((text === '1' || text === '0') && /[a-z]/.test(before + after))
     confidence = Math.min(confidence, UNSURE);
+  if (text === '5' && small !== undefined && solidHeight(strip, glyph) <= SMALL_RATIO * small) text = 's';
+  if (text === 'P' && small !== undefined && hangsLow(strip, glyph, small)) text = 'p';
   if (text === 'f') text += secondOfLigature(strip, glyph, em);
   if (text === 'i' || text === 'l' || text === 'I') {
     const neck = neckOf(strip, glyph);
@@ -131,6 +144,12 @@ function inMeasuredCase(strip: Strip, { text, from, to }: Glyph, { small, tall }
   if (small ? height <= SMALL_RATIO * small : tall && height <= 0.8 * tall) return text.toLowerCase();
   if (small ? height >= 1.22 * small : tall && height >= 0.9 * tall) return text.toUpperCase();
   return text;
+}
+
+/** Whether a letter rises no higher than the small ones, and sinks below them. */
+function hangsLow(strip: Strip, { from, to }: Span, small: number): boolean {
+  const { top, bottom } = rowsOf(strip, from, to);
+  return bottom - strip.baseline >= 2 && strip.baseline - top <= SMALL_RATIO * small + 1;
 }
 
 /** An empty pair of brackets looks like a ring, but reaches from the ascenders down to the descenders. */

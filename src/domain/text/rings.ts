@@ -52,6 +52,7 @@ export function settleRings(strip: Strip, glyphs: readonly Glyph[], spaces: read
       width < ROUND * (bottom - top)
     )
       return { ...glyph, text: '0' };
+    if (isSmall && /^[a-z]{2}/.test(before)) return { ...glyph, text: 'o' };
     if (glyph.text !== '0' || /[2-9]/.test(word) || !/[a-z]/i.test(word)) return glyph;
     if (isSmall) return { ...glyph, text: 'o' };
     const isLetter = isInWord || width >= ROUND * (bottom - top);
