@@ -1,23 +1,20 @@
-export const FAULT_CODES = [
-  'invalid_arguments',
-  'invalid_setting',
-  'invalid_state',
-  'unauthorized',
-  'not_found',
-  'gone',
-  'too_large',
-  'no_display',
-  'unsupported_platform',
-  'paused',
-  'locked',
-  'timeout',
-  'cancelled',
-  'unavailable',
-  'upstream',
-  'internal',
-] as const;
-
-export type FaultCode = (typeof FAULT_CODES)[number];
+export type FaultCode =
+  | 'invalid_arguments'
+  | 'invalid_setting'
+  | 'invalid_state'
+  | 'unauthorized'
+  | 'not_found'
+  | 'gone'
+  | 'too_large'
+  | 'no_display'
+  | 'unsupported_platform'
+  | 'paused'
+  | 'locked'
+  | 'timeout'
+  | 'cancelled'
+  | 'unavailable'
+  | 'upstream'
+  | 'internal';
 
 /** The one error type that callers see. Its message names the cause and the way out. */
 export class Fault extends Error {

@@ -30,7 +30,6 @@ const table = {
       restTimer.refresh();
     }
   },
-  counters: (_: undefined) => reader.counters(),
   async close(_: undefined): Promise<void> {
     await Promise.allSettled(reads);
     await reader.rest();

@@ -38,7 +38,15 @@ export class VirtualDesktop {
   private constructor(display: string) {
     this.display = display;
     this.home = mkdtempSync(join(tmpdir(), 'afterimage-desktop-'));
-    this.env = { PATH: process.env.PATH, HOME: this.home, DISPLAY: display, LANG: 'C.UTF-8' };
+    // A bus address that leads nowhere, or programs would each start a bus that outlives the desktop.
+    const bus = `unix:path=${join(this.home, 'no-bus')}`;
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: this.home,
+      DISPLAY: display,
+      LANG: 'C.UTF-8',
+      DBUS_SESSION_BUS_ADDRESS: bus,
+    };
   }
 
   static async start(options: DesktopOptions = {}): Promise<VirtualDesktop> {

@@ -6,7 +6,7 @@ export const FORMAT_VERSION = 1;
 /** The most that JPEG, which holds video areas, allows. */
 export const MAX_SIDE = 65_500;
 /** Two 8K screens. It bounds what a damaged record can make the decoder allocate. */
-export const MAX_AREA = 2 ** 26;
+const MAX_AREA = 2 ** 26;
 /** Several times what the busiest screens need. It bounds the work that a damaged record can cause. */
 export const MAX_OPERATIONS = 4096;
 /** Tall enough for a line of text on a 4K screen, and short enough for a signed byte of offset. */

@@ -1,6 +1,6 @@
 /** MCP clients refuse or silently shrink a larger result, and models a larger picture. */
 export const MAX_RESULT_BYTES = 1_000_000;
-export const MAX_IMAGE_EDGE = 2000;
+const MAX_IMAGE_EDGE = 2000;
 
 /** What pictures may take before base64 adds its third. It leaves a fifth of a result for text. */
 const IMAGE_BYTES = 600_000;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { utc } from '../time/format.ts';
 
 /** In fractions of the newest picture's width and height. */
-export const regionSchema = z.object({
+const regionSchema = z.object({
   x: z.number(),
   y: z.number(),
   w: z.number(),

@@ -14,7 +14,7 @@ const INVERSION_TOLERANCE = 24;
  * Whether the change in `box` is a bar or block caret going on or off. A glyph typed on a plain ground is not:
  * its plain side is the ground itself, and its ink is not even.
  */
-export function isCaret(before: Bitmap, after: Patch, box: Rect): boolean {
+function isCaret(before: Bitmap, after: Patch, box: Rect): boolean {
   return isSlim(box.width, box.height) && isEvenChange(before, after, box);
 }
 

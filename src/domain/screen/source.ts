@@ -27,7 +27,7 @@ export interface Shot {
 
 const TITLES_SHOWN = 5;
 
-export function chooseWindow(all: readonly DesktopWindow[], given: string): DesktopWindow {
+function chooseWindow(all: readonly DesktopWindow[], given: string): DesktopWindow {
   const target = given.trim().toLowerCase();
   if (target === '') {
     throw new Fault(

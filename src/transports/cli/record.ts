@@ -57,15 +57,19 @@ async function settledStatus(client: DaemonClient): Promise<Status> {
   }
 }
 
-/** In a terminal, one line that is rewritten. Elsewhere, a line when the message changes. */
+/**
+ * In a terminal, one line that is rewritten; elsewhere, a line when the message changes. It has no count of frames:
+ * the terminal is on the screen, so each new count would make the next frame.
+ */
 function statusLine(first: string): (status: Status) => void {
   let shown = first;
-  return ({ health: { message, pipeline } }) => {
+  return ({ health: { message, recording, pipeline } }) => {
     const { isTTY, columns } = process.stdout;
     if (isTTY) process.stdout.write('\r\x1b[K');
     if (message !== shown) print(message);
     shown = message;
-    const line = `${pipeline.frames_stored} frames stored, ${pipeline.text_backlog} being read. Ctrl-C stops.`;
+    const losses = pipeline.frames_lost > 0 ? `, ${pipeline.frames_lost} frames lost` : '';
+    const line = `State: ${recording.state}${losses}. Ctrl-C stops.`;
     if (isTTY) process.stdout.write(line.slice(0, (columns || 80) - 1));
   };
 }
