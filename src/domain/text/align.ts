@@ -8,6 +8,8 @@ export interface Aligned extends Glyph {
   readonly misfit: number;
   /** False where the model saw nothing. */
   readonly guessed: boolean;
+  /** True where only its size could tell which character it is, and there was nothing to compare it with. */
+  readonly unmeasured?: boolean;
 }
 
 // Costs are relative to that of a character one em from where the model put it. They were set by looking at

@@ -61,6 +61,21 @@ export function neckOf(strip: Strip, span: Span): number {
   return faintest / Math.max(1, darkestIn(strip, span, middle + 1));
 }
 
+/** How many strokes stand side by side all through the middle of a glyph; 0 if that varies. */
+export function stemsAcross(strip: Strip, { from, to }: Span): number {
+  const { top, bottom } = rowsOf(strip, from, to);
+  const half = peakOf(strip, from, to) / 2;
+  const isInk = (x: number, y: number): boolean => x >= from && (strip.ink[x * strip.height + y] ?? 0) > half;
+  const counts = new Set<number>();
+  for (let y = top + Math.ceil((bottom - top) / 3); y < bottom - (bottom - top) / 4; y++) {
+    let count = 0;
+    for (let x = from; x < to; x++) if (isInk(x, y) && !isInk(x - 1, y)) count++;
+    counts.add(count);
+  }
+  const [count = 0] = counts;
+  return counts.size === 1 ? count : 0;
+}
+
 /** Where a glyph's ink begins, to a fraction of a row. */
 export function topOf(strip: Strip, span: Span): number {
   const { top } = rowsOf(strip, span.from, span.to);

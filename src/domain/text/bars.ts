@@ -37,9 +37,14 @@ export function settleBars(strip: Strip, glyphs: readonly Glyph[], spaces: reado
     if (glyph.text === '|' && !/\w/.test(before + after) && floor === undefined) return;
     texts[at] =
       byHeight(bottom - topOf(strip, stem), heightOf('bdhk'), heightOf('ABDEFHKLMNPRTVWY')) ??
-      byContext(before, after, glyph.text);
+      byContext(before, after, isMidSentence(texts, at) && /[a-z]/.test(after) ? 'l' : glyph.text);
   });
   return texts;
+}
+
+/** Whether words came before, with no full stop after them and no capital anywhere to suggest a title. */
+function isMidSentence(texts: readonly string[], at: number): boolean {
+  return /[a-z\d$]/.test(texts[at - 1] ?? '') && !texts.some((text) => /[A-HJ-Z]/.test(text));
 }
 
 function byHeight(height: number, ascender?: number, capital?: number): string | undefined {

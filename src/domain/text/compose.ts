@@ -10,6 +10,8 @@ import type { Strip } from './strip.ts';
 const MIN_CONFIDENCE = 0.75;
 /** A character or two on their own, or text on a photo or at an edge, must be beyond doubt. */
 const MIN_DOUBTFUL_CONFIDENCE = 0.92;
+/** In ems: two cells of a terminal are 1.2 of its own font, and up to 1.6 of a smaller fallback font. */
+const MAX_WIDE_STEP = 1.7;
 
 /** Puts glyphs together as a line, with its box in the strip's own pixels, unless they are not text. */
 export function compose(strip: Strip, all: readonly Glyph[]): TextLine | undefined {
@@ -80,6 +82,13 @@ function dropStrays(strip: Strip, glyphs: readonly Glyph[], em: number): Glyph[]
     const after = glyphs[at + 1];
     const alone = (!before || glyph.from - before.to > em / 3) && (!after || after.from - glyph.to > em / 3);
     if (!alone) return true;
+    // A terminal gives each Chinese character two cells, which sets those of one word well apart.
+    const isBeside = (other?: Glyph): boolean =>
+      other !== undefined &&
+      isIdeograph(other.text) &&
+      Math.abs(other.from - glyph.from) < MAX_WIDE_STEP * em;
+    if (isIdeograph(glyph.text) && (isBeside(before) || isBeside(after)))
+      return glyph.confidence >= MIN_CONFIDENCE;
     const { top, bottom } = rowsOf(strip, glyph.from, glyph.to);
     // A magnifier or a close button is square, and larger than the capitals of its label.
     const isLarge = Math.min(bottom - top, glyph.to - glyph.from) > 0.75 * em && bottom - top > 0.82 * em;

@@ -69,6 +69,7 @@ function addTemplates(alphabet: Alphabet, strip: Strip, span: Span, setting: Set
 
 function weigh(tiler: Tiler, strip: Strip, glyph: Aligned, sides: readonly (Aligned | undefined)[]): number {
   const { text, from, to, confidence, misfit } = glyph;
+  if (glyph.unmeasured) return 0;
   if (!glyph.guessed || strip.rough || confidence < PLAUSIBLE || misfit > MAX_MISFIT) return 0;
   const { top, bottom } = rowsOf(strip, from, to);
   if ((strip.cutAbove && top <= 1) || (strip.cutBelow && bottom >= strip.height - 1)) return 0;

@@ -1,5 +1,5 @@
 import type { Aligned } from './align.ts';
-import { darkestIn, neckOf, peakOf, rowsOf, solidHeight, stemOf } from './anatomy.ts';
+import { darkestIn, neckOf, peakOf, rowsOf, solidHeight, stemOf, stemsAcross } from './anatomy.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
 import { SMALL_RATIO } from './rings.ts';
 import { isSerifedL, isSlash } from './serifs.ts';
@@ -9,6 +9,8 @@ import { BROKEN_NECK, smallMark, uprightStroke, WHOLE_NECK } from './strokes.ts'
 
 /** Letters whose capitals differ from them only in size. */
 const CASE_TWINS = /^[cosuvwxz]$/i;
+/** Characters that may be another one when nothing beside them gives their size or their baseline. */
+const SIZE_TWINS = /^[cosuvwxzp5]$/i;
 const SMALL_MARKS = /^[.,:;'`\-_·‘’]?$/;
 /** Confidences: of a whole vote for a template, of half of one, and of none. */
 const MEASURED = 0.99;
@@ -103,14 +105,13 @@ function asStroke(
 }
 
 function asLetter(strip: Strip, glyph: Aligned, context: Context): Aligned {
-  const { before, after, em, small } = context;
+  const { before, after, em, small, tall } = context;
   let { text, confidence } = glyph;
   if (/^[0OoQqC]$/.test(text) && isBrackets(strip, glyph, em))
     return { ...glyph, text: '()', confidence: UNSURE, misfit: 0 };
   if (text === '1' && /^[a-z]+$/i.test(context.touching) && hasFlatArm(strip, glyph)) text = 'l';
   if ((text === '1' || text === '0') && /[a-z]/.test(before + after))
     confidence = Math.min(confidence, UNSURE);
-  if (text === '5' && small !== undefined && solidHeight(strip, glyph) <= SMALL_RATIO * small) text = 's';
   if (text === 'P' && small !== undefined && hangsLow(strip, glyph, small)) text = 'p';
   if (text === 'f') text += secondOfLigature(strip, glyph, em);
   if (text === 'i' || text === 'l' || text === 'I') {
@@ -119,9 +120,12 @@ function asLetter(strip: Strip, glyph: Aligned, context: Context): Aligned {
     else if (neck > WHOLE_NECK && text === 'i' && before !== 'f' && !strip.cutAbove) text = 'l';
   }
   if (CASE_TWINS.test(text)) text = inMeasuredCase(strip, glyph, context);
+  if (text === '5' && small !== undefined && solidHeight(strip, glyph) <= SMALL_RATIO * small) text = 's';
+  if (text === 'n' && stemsAcross(strip, glyph) === 3) text = 'm';
   const isStunted =
     small !== undefined && /^[bdfhkl]$/.test(text) && solidHeight(strip, glyph) <= 1.1 * small;
-  return { ...glyph, text, confidence: isStunted ? Math.min(confidence, SUSPECT) : confidence };
+  const unmeasured = small === undefined && tall === undefined && SIZE_TWINS.test(text);
+  return { ...glyph, text, unmeasured, confidence: isStunted ? Math.min(confidence, SUSPECT) : confidence };
 }
 
 /** Underscores run together, and the model counts them badly. Each run becomes one glyph, to be measured. */

@@ -11,6 +11,8 @@ const MIN_CAPTION_CONTRAST = 120;
 const MIN_EVEN_SHARE = 0.5;
 /** Letters are mostly upright strokes, so most of their ink lies right under more ink. Of sparse noise, little does. */
 const MIN_UPRIGHT_SHARE = 0.3;
+/** The small round letters of a bitmap font are as much level strokes as upright ones, and have 0.55 or more of both. */
+const MIN_JOINED_SHARE = 0.5;
 const MIN_SPECKS = 8;
 
 export function isShort({ width, height }: Rect): boolean {
@@ -44,10 +46,12 @@ export function isCaption(strip: Strip): boolean {
 export function isSpeckled({ ink, width, height }: Strip): boolean {
   let inked = 0;
   let upright = 0;
+  let joined = 0;
   for (let at = 1; at < width * height; at++) {
     if (ink[at] === 0) continue;
     inked++;
     if (ink[at - 1] !== 0) upright++;
+    if (ink[at - 1] !== 0 || (ink[at - height] ?? 0) !== 0) joined++;
   }
-  return upright < MIN_UPRIGHT_SHARE * inked && inked > MIN_SPECKS;
+  return upright < MIN_UPRIGHT_SHARE * inked && joined < MIN_JOINED_SHARE * inked && inked > MIN_SPECKS;
 }

@@ -7,8 +7,10 @@ import { WHOLE_NECK } from './strokes.ts';
 const MIN_RISE = 0.62;
 /** Of the darkest ink: over this a pixel is part of a stroke, and not its fringe. */
 const SOLID = 0.45;
-/** In pixels. Antialiasing alone moves the side of a stem by up to half of one. */
-const MIN_SERIF = 0.7;
+/** In pixels. The side of a stem wavers by a third of one, and the serifs of Times at 16 px jut by over half. */
+const MIN_SERIF = 0.45;
+/** In ems, both sides together: the foot of an `l` in a serif font. That of a `1` juts by 0.2 to 0.35. */
+const MAX_FOOT = 0.19;
 /** Columns for each row. The steepest slash, that of Arial, leans by 0.28, and an upright stem by nothing. */
 const MIN_LEAN = 0.18;
 
@@ -50,9 +52,14 @@ export function isSerifedL(strip: Strip, glyph: Glyph, em: number): boolean {
   const head = juts(rows.slice(0, quarter));
   const waist = juts(rows.slice(quarter, -quarter));
   const foot = juts(rows.slice(-quarter));
-  if (!head.left || head.right || waist.left || waist.right || !foot.right) return false;
+  if (!head.left || head.right || waist.left || waist.right || !(foot.left || foot.right)) return false;
   if (neckOf(strip, stemOf(strip, glyph)) < WHOLE_NECK) return false;
   if (!foot.left || glyph.text === 'I') return true;
+  const [first, second] = rows;
+  const last = rows.at(-1);
+  if (!first || !second || !last) return false;
+  const isNarrow = last.to - last.from - (stem.to - stem.from) <= MAX_FOOT * em;
+  if (isNarrow && second.from - first.from >= MIN_SERIF) return true;
   // One row of serif with nothing under it, as a bitmap font or full hinting draws it.
   const arm = { from: glyph.from, to: Math.round(stem.from) };
   return (
