@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { App } from '../support/app.js';
-import { openPage, showInTerminal, startDesktop, type } from '../support/desktop.js';
+import { openPage, place, showInTerminal, startDesktop, type } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
 import { sizeOf, textIn } from '../support/pictures.js';
 
@@ -45,12 +45,14 @@ test('view_screen gives a monitor, a region at native size, text alone, and what
 
 test('a window is seen whole behind another, and a second monitor can be chosen', async () => {
   const desktop = await startDesktop({ width: 1600, height: 601 });
-  await desktop.openTerminal('Behind', ['-geometry', '50x10+900+50']);
+  const behind = await desktop.openTerminal('Behind', ['-geometry', '50x10+900+50']);
   await showInTerminal(desktop, 'hidden treasure');
-  await desktop.openTerminal('前面 Front', ['-geometry', '55x14+880+30']);
+  const front = await desktop.openTerminal('前面 Front', ['-geometry', '55x14+880+30']);
   await showInTerminal(desktop, 'plain cover');
   await desktop.run('xrandr', '--setmonitor', '*LEFT', '800/200x601/150+0+0', 'screen');
   await desktop.run('xrandr', '--setmonitor', 'RIGHT', '800/200x601/150+800+0', 'none');
+  await place(desktop, behind, 900, 50);
+  await place(desktop, front, 880, 30);
   const mcp = await new App({ display: desktop.display }).connect();
 
   expect((await mcp.ok('list-monitors')).text).toBe(

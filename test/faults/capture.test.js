@@ -3,7 +3,7 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { differences } from '../../src/domain/pixels/diff.ts';
 import { App } from '../support/app.js';
-import { openPage, showInTerminal, startDesktop, type } from '../support/desktop.js';
+import { openPage, place, showInTerminal, startDesktop, type } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
 import { sizeOf, toBitmap } from '../support/pictures.js';
 import { processesOf } from '../support/processes.js';
@@ -42,10 +42,11 @@ test('a monitor that is unplugged, replugged and resized keeps its identity, and
   const unplug = (name) => desktop.run('xrandr', '--delmonitor', name);
   await desktop.openTerminal('Left', ['-geometry', '40x8+10+10']);
   await showInTerminal(desktop, 'western shore');
-  await desktop.openTerminal('Right', ['-geometry', '40x8+2600+10']);
+  const right = await desktop.openTerminal('Right', ['-geometry', '40x8+2600+10']);
   await showInTerminal(desktop, 'eastern shore');
   await plug('DP-1', 2560, 0);
   await plug('DP-2', 880, 2560);
+  await place(desktop, right, 2600, 10);
   const app = new App({ display: desktop.display });
   await app.record();
   const west = await app.find({ q: 'western shore', device_name: 'DP-1' });
@@ -58,6 +59,7 @@ test('a monitor that is unplugged, replugged and resized keeps its identity, and
   expect((await app.search({ q: 'eastern', start_time: new Date().toISOString() })).data).toEqual([]);
   await showInTerminal(desktop, 'narrow strait');
   await plug('DP-2', 601, 2560);
+  await place(desktop, right, 2600, 10);
   const { frame_id } = await app.find({ q: 'narrow strait', device_name: 'DP-2' });
   expect(await sizeOf(await app.frame(frame_id))).toMatchObject({ width: 601, height: 721 });
 
@@ -66,6 +68,7 @@ test('a monitor that is unplugged, replugged and resized keeps its identity, and
   expect((await app.reaches('waiting')).message).toMatch(/no monitor "DP-2"/);
   await showInTerminal(desktop, 'open water');
   await plug('DP-2', 880, 2560);
+  await place(desktop, right, 2600, 10);
   await app.find({ q: 'open water' });
   expect(rows(app, 'SELECT name FROM monitors ORDER BY name').map(({ name }) => name)).toEqual([
     'DP-1',

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { VirtualDesktop } from '../../src/adapters/virtual-desktop/desktop.ts';
+import { eventually } from './eventually.js';
 
 /** A desktop that is stopped after the test. */
 export async function startDesktop(options) {
@@ -35,4 +36,16 @@ export async function openPage(desktop, title, body, { size = '900,600', scale =
     ...[`--force-device-scale-factor=${scale}`, `--app=file://${name}.html`],
   ]);
   return desktop.focus(`^${title}$`);
+}
+
+/** Puts a window somewhere until it stays, as the window manager moves windows when monitors come and go. */
+export function place(desktop, id, x, y) {
+  return eventually(async () => {
+    await desktop.xdotool('windowmove', String(id), String(x), String(y));
+    await desktop.run('sleep', '0.5');
+    const left = Number(
+      /X=(-?\d+)/.exec(await desktop.xdotool('getwindowgeometry', '--shell', String(id)))[1],
+    );
+    expect(Math.abs(left - x)).toBeLessThan(10);
+  });
 }
