@@ -1,4 +1,5 @@
-import { type Glyph, hasParts, isIdeograph, isWide, widthRange } from './letters.ts';
+import { rowsOf } from './anatomy.ts';
+import { type Glyph, hasParts, isIdeograph, isWide, usualHeight, widthRange } from './letters.ts';
 import type { Guess } from './recogniser.ts';
 import { type Segment, segmentsOf } from './segments.ts';
 import { emOf, type Span, type Strip } from './strip.ts';
@@ -54,7 +55,7 @@ interface Path {
 export function align(strip: Strip, span: Span, all: readonly Guess[], known: readonly Glyph[]): Aligned[] {
   const guesses = all.filter(({ text }) => text.trim() !== '');
   const isChinese = guesses.some(({ text }) => isIdeograph(text));
-  const em = isChinese ? Math.min(emOf(strip), strip.bottom - strip.top) : emOf(strip);
+  const em = isChinese ? Math.min(emOf(strip), strip.bottom - strip.top) : latinEm(strip, span, guesses);
   const segments = segmentsOf(strip, span, em, known);
   const cuts = (segments.at(-1)?.last ?? 0) + 1;
   const paths = new Array<Path | undefined>((guesses.length + 1) * cuts).fill(undefined);
@@ -89,6 +90,14 @@ export function align(strip: Strip, span: Span, all: readonly Guess[], known: re
     });
   }
   return glyphs.reverse();
+}
+
+/** Where small letters are the tallest ink of a line, the font is larger than its height suggests. */
+function latinEm(strip: Strip, { from, to }: Span, guesses: readonly Guess[]): number {
+  const text = guesses.map((guess) => guess.text).join('');
+  const isLow = /^[acegmnopqrsuvwxyz]+$/.test(text) && /[aemnr]/.test(text);
+  if (!isLow || rowsOf(strip, from, to).top > strip.top) return emOf(strip);
+  return Math.max(emOf(strip), (strip.baseline - strip.top) / usualHeight('a'));
 }
 
 function extend(

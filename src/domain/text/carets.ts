@@ -1,4 +1,4 @@
-import type { Box } from './marks.ts';
+import type { Box, Marks } from './marks.ts';
 import type { View } from './view.ts';
 
 /** xterm's default cell is 6 by 13 pixels, and few terminals have a smaller one. */
@@ -7,6 +7,8 @@ const MIN_HEIGHT = 12;
 /** Width over height. Cells have 0.45 to 0.55, the stem of a bold letter under 0.33, and a check box 1. */
 const MIN_ASPECT = 0.38;
 const MAX_ASPECT = 0.62;
+/** One for each terminal of a tiled screen. More such blocks are a chart or a pattern, and each costs a pass. */
+const MAX_CARETS = 16;
 
 type Block = Omit<Box, 'crossings'>;
 
@@ -14,13 +16,11 @@ type Block = Omit<Box, 'crossings'>;
  * Takes out the edges of empty block carets, filled or hollow. Such a caret is as high as its whole cell, so it
  * touches the descenders above it, and would tie their letters to its own line.
  */
-export function withoutCarets(view: View, marks: Box[]): Box[] {
-  let kept = marks;
-  for (const mark of marks) {
-    const caret = mark.right - mark.left === 1 && mark.bottom - mark.top >= MIN_HEIGHT && caretAt(view, mark);
-    if (caret) kept = kept.flatMap((other) => outside(other, caret));
-  }
-  return kept;
+export function withoutCarets(view: View, { rules, curves }: Marks): Marks {
+  const carets = rules.flatMap((rule) => caretAt(view, rule) ?? []).slice(0, MAX_CARETS);
+  const spare = (marks: readonly Box[]): readonly Box[] =>
+    carets.reduce((kept, caret) => kept.flatMap((mark) => outside(mark, caret)), marks);
+  return { rules: spare(rules), curves: spare(curves) };
 }
 
 /** The caret whose left side is the lower end of an edge. */

@@ -3,6 +3,7 @@ import { settleBars } from './bars.ts';
 import { type Glyph, isIdeograph, isLetterOrDigit, isTelling } from './letters.ts';
 import type { TextLine } from './line.ts';
 import { settleRings } from './rings.ts';
+import { settleSizes } from './sizes.ts';
 import { findSpaces, measureEm } from './spacing.ts';
 import type { Strip } from './strip.ts';
 
@@ -17,7 +18,7 @@ const MAX_WIDE_STEP = 1.7;
 export function compose(strip: Strip, all: readonly Glyph[]): TextLine | undefined {
   const read = all.filter(({ text }) => text !== '');
   const em = measureEm(strip, read);
-  const glyphs = dropStrays(strip, read, em);
+  const glyphs = settleSizes(strip, dropStrays(strip, read, em));
   const [first] = glyphs;
   const last = glyphs.at(-1);
   if (!first || !last) return undefined;

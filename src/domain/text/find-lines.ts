@@ -1,7 +1,8 @@
 import type { Rect } from '../pixels/rect.ts';
 import { withoutCarets } from './carets.ts';
-import { contrast } from './colour.ts';
 import { type Box, findMarks, include, MAX_LINE_HEIGHT } from './marks.ts';
+import { dotFit, halfFit, tipFit } from './parts.ts';
+import { joinStems } from './stems.ts';
 import type { View } from './view.ts';
 
 /** The lower-case letters of the smallest legible fonts are 5 px high. */
@@ -29,26 +30,15 @@ const SIDE_HEIGHT = 0.68;
 const MIN_CROSSINGS = 0.25;
 /** In heights: the most that parts two letters of a word in a proportional font. */
 const LETTER_GAP = 0.2;
-/** In x-heights. Bold serif fonts have the largest dots and set them highest: 0.36 wide and 0.27 above. */
-const DOT_SIZE = 0.45;
-const DOT_RISE = 0.34;
-/** The fringe of subpixel text stays under this, two columns from a stroke. */
-const SAME_PAPER = 20;
-/** In rows. Descenders and the next line's ascenders may share one. */
-const MIN_HALF_OVERLAP = 2;
-/** In heights. Among more characters than this, one has always had a stroke from top to bottom. */
-const MAX_HALF_LENGTH = 4;
-/** A heading at twice the pixel density. Taller boxes that overlap are pictures. */
-const MAX_HALVED_HEIGHT = 64;
-/** For each column. Half a row of characters has over 0.8, and the outline of a field under 0.4. */
-const MIN_HALF_CROSSINGS = 0.5;
+/** In rows. An underscore lies up to 7 below the baseline of a heading at twice the pixel density. */
+const LOOK_AROUND = 8;
 /** Chains of specks are absorbed from both ends in one round; later ones only settle rare leftovers. */
 const MAX_ROUNDS = 3;
 
 /** Boxes that may each hold one line of text. Icons and scraps of photos are among them. */
 export function findLines(view: View): Rect[] {
   const rows = view.area.y + view.area.height;
-  let boxes = sweep(withoutCarets(view, findMarks(view)), rows, letterFit);
+  let boxes = sweep(joinStems(withoutCarets(view, findMarks(view))), rows, letterFit);
   boxes = sweep(boxes, rows, wordFit);
   // A speck goes to a line that it lies within, if there is one, before any line above or below may have it.
   boxes = sweepBothWays(boxes, rows, innerFit);
@@ -57,7 +47,7 @@ export function findLines(view: View): Rect[] {
     before = boxes.length;
     boxes = sweepBothWays(boxes, rows, lineFit, true);
   }
-  boxes = sweepBothWays(boxes, rows, halfFit);
+  boxes = sweepBothWays(boxes, rows, (a, b) => halfFit(view, a, b) || tipFit(view, a, b), true);
   return boxes
     .filter(isDense)
     .map(({ left, top, right, bottom }) => ({ x: left, y: top, width: right - left, height: bottom - top }))
@@ -77,7 +67,7 @@ function sweep(boxes: Box[], rows: number, rate: Fit, looksAround = false): Box[
   const latest = new Array<Box | undefined>(rows).fill(undefined);
   const kept: Box[] = [];
   for (const box of byLeft(boxes)) {
-    const slack = looksAround ? 5 + ((box.bottom - box.top) >> 1) : 0;
+    const slack = looksAround ? LOOK_AROUND + ((box.bottom - box.top) >> 1) : 0;
     const end = Math.min(rows, box.bottom + slack);
     let host = box;
     let best = 0;
@@ -169,40 +159,6 @@ function wordFit(a: Box, b: Box): number {
 
 function innerFit(a: Box, b: Box): number {
   return a.top < b.bottom && b.top < a.bottom ? lineFit(a, b) : 0;
-}
-
-/** The dot of an `i`, which is all that rises above a word such as `mosaic`. */
-function dotFit(view: View, a: Box, b: Box): number {
-  const dot = a.top < b.top ? a : b;
-  const word = dot === a ? b : a;
-  const height = word.bottom - word.top;
-  const rise = word.top - dot.bottom;
-  if (b.left >= a.right || rise < 0 || rise > DOT_RISE * height + 0.5 || height < MIN_LINE_HEIGHT) return 0;
-  const size = Math.max(dot.bottom - dot.top, dot.right - dot.left - 1);
-  return size <= DOT_SIZE * height && isDense(word) && standsFree(view, dot) ? 1 : 0;
-}
-
-/** Whether there is the same paper on both sides of a speck, as there is not at the end of an underscore. */
-function standsFree({ pixels, stride }: View, { left, top, right, bottom }: Box): boolean {
-  const row = ((top + bottom) >> 1) * stride;
-  // Columns are negative while the boxes are mirrored.
-  const [from, to] = left < 0 ? [0 - right, 0 - left] : [left, right];
-  return contrast(pixels[row + from - 2] ?? 0, pixels[row + to + 1] ?? 0) <= SAME_PAPER;
-}
-
-/** The upper and lower parts of a few Chinese characters, which have no tall neighbour to gather them. */
-function halfFit(a: Box, b: Box): number {
-  const overlap = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-  const height = Math.max(a.bottom, b.bottom) - Math.min(a.top, b.top);
-  const narrow = Math.min(a.right - a.left, b.right - b.left);
-  const shared = Math.min(a.right, b.right) - b.left;
-  if (overlap < MIN_HALF_OVERLAP || shared < ALIKE_OVERLAP * narrow || height > MAX_HALVED_HEIGHT) return 0;
-  if (narrow > MAX_HALF_LENGTH * height || narrow < LETTER_REACH * height) return 0;
-  return isSolid(a) && isSolid(b) ? overlap : 0;
-}
-
-function isSolid({ left, right, crossings }: Box): boolean {
-  return crossings >= MIN_HALF_CROSSINGS * (right - left);
 }
 
 /** Also takes in dots, dashes, and the parts of Chinese characters. */

@@ -11,14 +11,18 @@ export interface Box {
   crossings: number;
 }
 
+export interface Marks {
+  /** Long straight edges, one column wide. */
+  readonly rules: readonly Box[];
+  readonly curves: readonly Box[];
+}
+
 /** Thin grey text (#aaa on white) steps by about 45 at its stems; zebra stripes and shadows by under 20. */
 const MIN_EDGE_CONTRAST = 26;
 /** A straight edge this long is a border, or the stem of a huge letter: body text at 2x is under 36 px. */
 const MIN_RULE_LENGTH = 40;
 /** The lowest terminal cell. An edge this long may be that of a caret or a selection, which touch other lines. */
 const MIN_STRAIGHT_LENGTH = 13;
-/** Of its stem: the hook of an `f` is up to 0.4, and a whole letter on top of a selection 0.55 or more. */
-const MAX_HOOK = 0.45;
 /** Taller than the letters of a slide's title on a 4K screen. */
 export const MAX_LINE_HEIGHT = 260;
 
@@ -27,7 +31,7 @@ export const MAX_LINE_HEIGHT = 260;
  * underlines and horizontal borders join nothing. Long straight edges become marks of their own, or a
  * border would tie together all the lines that touch it.
  */
-export function findMarks(view: View): Box[] {
+export function findMarks(view: View): Marks {
   const { area, holes } = view;
   const tracer = new Tracer(view);
   for (let y = area.y; y < area.y + area.height; y++) {
@@ -163,46 +167,12 @@ class Tracer {
     this.#count = 0;
   }
 
-  finish(): Box[] {
-    const marks: Box[] = [];
-    const stems = new Stems(this.#rules);
-    for (const component of this.#components) {
-      const { left, top, right, bottom, crossings, mergedInto } = component;
-      if (!mergedInto && bottom - top <= MAX_LINE_HEIGHT && !stems.adopt(component))
-        marks.push({ left, top, right, bottom, crossings });
-    }
-    for (const rule of this.#rules) if (rule.bottom - rule.top <= MAX_LINE_HEIGHT) marks.push(rule);
-    return marks;
-  }
-}
-
-/** The straight edges that may be the stems of large letters, by the rows at which they end. */
-class Stems {
-  readonly #byEnd: { readonly stem: Box; readonly x: number; readonly length: number }[][] = [];
-
-  constructor(rules: readonly Box[]) {
-    for (const stem of rules) {
-      if (stem.crossings === 0) continue;
-      const entry = { stem, x: stem.left, length: stem.bottom - stem.top };
-      for (const end of [2 * stem.top, 2 * stem.bottom + 1]) {
-        this.#byEnd[end] ??= [];
-        this.#byEnd[end].push(entry);
-      }
-    }
-  }
-
-  /** Gives a hook, a tail or a serif back to the stem that it continues, and says whether there was one. */
-  adopt(mark: Box): boolean {
-    return this.#adoptAt(2 * mark.bottom, mark) || this.#adoptAt(2 * mark.top + 1, mark);
-  }
-
-  #adoptAt(end: number, mark: Box): boolean {
-    const found = this.#byEnd[end]?.find(
-      ({ x, length }) =>
-        x >= mark.left - 1 && x <= mark.right + 1 && mark.bottom - mark.top <= MAX_HOOK * length,
-    );
-    if (found) include(found.stem, mark);
-    return found !== undefined;
+  finish(): Marks {
+    const curves: Box[] = [];
+    for (const { left, top, right, bottom, crossings, mergedInto } of this.#components)
+      if (!mergedInto && bottom - top <= MAX_LINE_HEIGHT)
+        curves.push({ left, top, right, bottom, crossings });
+    return { curves, rules: this.#rules.filter(({ top, bottom }) => bottom - top <= MAX_LINE_HEIGHT) };
   }
 }
 

@@ -1,30 +1,25 @@
 import type { Aligned } from './align.ts';
 import { darkestIn, neckOf, peakOf, rowsOf, solidHeight, stemOf, stemsAcross } from './anatomy.ts';
 import { type Glyph, isIdeograph } from './letters.ts';
-import { SMALL_RATIO } from './rings.ts';
 import { isSerifedL, isSlash } from './serifs.ts';
-import { measureEm, median } from './spacing.ts';
+import { bySize, type Heights, heightsOf, SIZE_TWINS } from './sizes.ts';
+import { measureEm } from './spacing.ts';
 import { isBlank, type Span, type Strip } from './strip.ts';
 import { BROKEN_NECK, smallMark, uprightStroke, WHOLE_NECK } from './strokes.ts';
 
-/** Letters whose capitals differ from them only in size. */
-const CASE_TWINS = /^[cosuvwxz]$/i;
-/** Characters that may be another one when nothing beside them gives their size or their baseline. */
-const SIZE_TWINS = /^[cosuvwxzp5]$/i;
 const SMALL_MARKS = /^[.,:;'`\-_·‘’]?$/;
+/** In ems: the width and height of a full stop in a bold font. */
+const MAX_STOP = 0.22;
 /** Confidences: of a whole vote for a template, of half of one, and of none. */
 const MEASURED = 0.99;
 const UNSURE = 0.9;
 const SUSPECT = 0.45;
 
 /** A glyph's surroundings in its line. */
-interface Context {
+interface Context extends Heights {
   readonly before: string;
   readonly after: string;
   readonly em: number;
-  /** The heights of small and of tall letters nearby, if there are any. */
-  readonly small: number | undefined;
-  readonly tall: number | undefined;
   /** The letters and digits right beside it, in the same word. */
   readonly touching: string;
   readonly chinese: boolean;
@@ -42,14 +37,11 @@ export function proofread(strip: Strip, read: readonly Aligned[], neighbours: re
     if (isIdeograph(glyph.text)) return glyph;
     const distance = (other: Glyph): number => Math.abs(other.from - glyph.from);
     const nearest = around.sort((a, b) => distance(a) - distance(b)).slice(0, 10);
-    const heightOf = (pattern: RegExp): number | undefined =>
-      median(nearest.filter(({ text }) => pattern.test(text)).map((other) => solidHeight(strip, other)));
     const context = {
       before: all[at - 1]?.text ?? '',
       after: all[at + 1]?.text ?? '',
       em: measureEm(strip, nearest),
-      small: heightOf(/^[aemnr]$/),
-      tall: heightOf(/^[bdhkABD-HKLMNPRTY2-9]$/),
+      ...heightsOf(strip, nearest),
       touching: nearest
         .filter(
           (other) =>
@@ -98,6 +90,8 @@ function asStroke(
   if (text !== '' && mark.startsWith(text)) return as(mark, MEASURED);
   if (SMALL_MARKS.test(text))
     return confidence < UNSURE || [';:', '-_', '_-'].includes(text + mark[0]) ? as(mark, UNSURE) : undefined;
+  // A bitmap font draws its full stop as a tiny cross.
+  if (text === '+' && /[.,]/.test(mark)) return as('.', MEASURED);
   // No letter is as small as a dot, or empty in the middle like a colon.
   return /[.:]/.test(mark) && standsFree && text !== 'i' && (confidence < UNSURE || !/[a-z]/.test(text))
     ? as(mark, UNSURE)
@@ -112,15 +106,14 @@ function asLetter(strip: Strip, glyph: Aligned, context: Context): Aligned {
   if (text === '1' && /^[a-z]+$/i.test(context.touching) && hasFlatArm(strip, glyph)) text = 'l';
   if ((text === '1' || text === '0') && /[a-z]/.test(before + after))
     confidence = Math.min(confidence, UNSURE);
-  if (text === 'P' && small !== undefined && hangsLow(strip, glyph, small)) text = 'p';
   if (text === 'f') text += secondOfLigature(strip, glyph, em);
   if (text === 'i' || text === 'l' || text === 'I') {
     const neck = neckOf(strip, glyph);
     if (neck < BROKEN_NECK) text = 'i';
     else if (neck > WHOLE_NECK && text === 'i' && before !== 'f' && !strip.cutAbove) text = 'l';
   }
-  if (CASE_TWINS.test(text)) text = inMeasuredCase(strip, glyph, context);
-  if (text === '5' && small !== undefined && solidHeight(strip, glyph) <= SMALL_RATIO * small) text = 's';
+  if (SIZE_TWINS.test(text)) text = bySize(strip, glyph, context, context.touching);
+  if (text === 'j' && /^\w+$/.test(before) && hasStopOnTail(strip, glyph, em)) text = '.j';
   if (text === 'n' && stemsAcross(strip, glyph) === 3) text = 'm';
   const isStunted =
     small !== undefined && /^[bdfhkl]$/.test(text) && solidHeight(strip, glyph) <= 1.1 * small;
@@ -142,18 +135,25 @@ function joinUnderscores(strip: Strip, read: readonly Aligned[]): Aligned[] {
   return joined;
 }
 
-function inMeasuredCase(strip: Strip, { text, from, to }: Glyph, { small, tall }: Context): string {
-  // An `f` or a `T` may hang over the left of it.
-  const height = solidHeight(strip, { from: (from + to) >> 1, to });
-  if (small ? height <= SMALL_RATIO * small : tall && height <= 0.8 * tall) return text.toLowerCase();
-  if (small ? height >= 1.22 * small : tall && height >= 0.9 * tall) return text.toUpperCase();
-  return text;
-}
-
-/** Whether a letter rises no higher than the small ones, and sinks below them. */
-function hangsLow(strip: Strip, { from, to }: Span, small: number): boolean {
-  const { top, bottom } = rowsOf(strip, from, to);
-  return bottom - strip.baseline >= 2 && strip.baseline - top <= SMALL_RATIO * small + 1;
+/** The tail of a `j` reaches under a full stop before it, so that no column parts the two. */
+function hasStopOnTail(strip: Strip, glyph: Glyph, em: number): boolean {
+  const half = peakOf(strip, glyph.from, glyph.to) / 2;
+  const isInk = (x: number, y: number): boolean => darkestIn(strip, { from: x, to: x + 1 }, y) > half;
+  const row = strip.baseline - 1;
+  let x = stemOf(strip, glyph).from;
+  while (x >= glyph.from && isInk(x, row)) x--;
+  while (x >= glyph.from && !isInk(x, row)) x--;
+  if (x < glyph.from) return false;
+  const to = x + 1;
+  while (isInk(x, row)) x--;
+  // The foot of the letter before, and a hook that curls up, go on above or below.
+  const isClear = (y: number): boolean => darkestIn(strip, { from: x, to }, y) <= half;
+  return (
+    to - x - 1 <= MAX_STOP * em &&
+    isClear(row - Math.ceil(MAX_STOP * em)) &&
+    x >= glyph.from - 1 &&
+    !isInk(to - 1, row + 1)
+  );
 }
 
 /** An empty pair of brackets looks like a ring, but reaches from the ascenders down to the descenders. */

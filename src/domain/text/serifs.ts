@@ -58,6 +58,8 @@ export function isSerifedL(strip: Strip, glyph: Glyph, em: number): boolean {
   const [first, second] = rows;
   const last = rows.at(-1);
   if (!first || !second || !last) return false;
+  // The hook of a `J` curves away from under its stem.
+  if (last.to < stem.to) return false;
   const isNarrow = last.to - last.from - (stem.to - stem.from) <= MAX_FOOT * em;
   if (isNarrow && second.from - first.from >= MIN_SERIF) return true;
   // One row of serif with nothing under it, as a bitmap font or full hinting draws it.

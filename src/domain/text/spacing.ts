@@ -13,6 +13,8 @@ const MAX_PITCH = 0.8;
 const MIN_LETTER_STEP = 0.41;
 /** In ems: the least that the common monospaced fonts measure. */
 const USUAL_PITCH = 0.55;
+/** In ems, middle to middle. The narrowest digit and space, those of Times, make 0.75. */
+const MIN_SPACED_DIGITS = 0.72;
 
 /** Ink is not quite centred in its cell: a bracket is off by a sixth of it. */
 const BEAT_SLACK = 0.2;
@@ -118,6 +120,8 @@ export function findSpaces(strip: Strip, glyphs: readonly Glyph[], em: number): 
     if (pitch) return step > 1.22 * pitch || excess > 2.2 * MIN_SPACE;
     if (excess - tracking < MIN_SPACE) return false;
     if (step > MAX_PITCH * em) return true;
+    if (step < MIN_SPACED_DIGITS * em && /^\d\d[^a-z]*$/.test(before + text + (glyphs[at + 1]?.text ?? '')))
+      return false;
     // Code set within prose: the gap is no space if it keeps the beat of its neighbours.
     if ([-3, -2, -1, 0, 1, 2, 3].some((offset) => isProportional(glyphs, steps, at + offset, em)))
       return true;
