@@ -1,7 +1,7 @@
 import type { Rect } from '../pixels/rect.ts';
 import { withoutCarets } from './carets.ts';
 import { type Box, findMarks, include, MAX_LINE_HEIGHT } from './marks.ts';
-import { dotFit, halfFit, tipFit } from './parts.ts';
+import { dotFit, halfFit, restFit, tipFit } from './parts.ts';
 import { joinStems } from './stems.ts';
 import type { View } from './view.ts';
 
@@ -28,8 +28,6 @@ const MIN_SIDE_HEIGHT = 17;
 const SIDE_HEIGHT = 0.68;
 /** For each column. The sparsest real lines, such as `- - -  1`, have 0.4. */
 const MIN_CROSSINGS = 0.25;
-/** In heights: the most that parts two letters of a word in a proportional font. */
-const LETTER_GAP = 0.2;
 /** In rows. An underscore lies up to 7 below the baseline of a heading at twice the pixel density. */
 const LOOK_AROUND = 8;
 /** Chains of specks are absorbed from both ends in one round; later ones only settle rare leftovers. */
@@ -47,7 +45,12 @@ export function findLines(view: View): Rect[] {
     before = boxes.length;
     boxes = sweepBothWays(boxes, rows, lineFit, true);
   }
-  boxes = sweepBothWays(boxes, rows, (a, b) => halfFit(view, a, b) || tipFit(view, a, b), true);
+  boxes = sweepBothWays(
+    boxes,
+    rows,
+    (a, b) => halfFit(view, a, b) || tipFit(view, a, b) || restFit(a, b),
+    true,
+  );
   return boxes
     .filter(isDense)
     .map(({ left, top, right, bottom }) => ({ x: left, y: top, width: right - left, height: bottom - top }))
@@ -179,8 +182,7 @@ function lineFit(a: Box, b: Box): number {
     const isWord = smallWidth > 1.5 * smallHeight;
     const hostIsText = big.right - big.left > 1.5 * height;
     const isPart = gap < 0 && smallWidth < 2 * height && outside <= 1;
-    const isRest = gap <= LETTER_GAP * height && outside === 0;
-    if (isWord && !isPart && (!(hostIsText || isRest) || smallHeight < SMALLEST_COMPANION * height)) return 0;
+    if (isWord && !isPart && (!hostIsText || smallHeight < SMALLEST_COMPANION * height)) return 0;
     if (isWord && smallWidth > 3 * smallHeight && smallHeight < 0.3 * height) return 0;
     if (outside > smallHeight * 0.7) return 0;
   }

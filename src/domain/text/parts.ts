@@ -1,9 +1,10 @@
 import { contrast } from './colour.ts';
 import type { Box } from './marks.ts';
+import { MIN_HOOK_HEIGHT } from './stems.ts';
 import type { Span } from './strip.ts';
 import type { View } from './view.ts';
 
-// How well a box goes with one above or below it as a part of the same line; 0 if it does not. `a` is the left one.
+// How well a box goes with another as a part of the same line; 0 if it does not. `a` is the left one.
 
 /** In x-heights. Bold serif fonts have the largest dots and set them highest: 0.36 wide and 0.27 above. */
 const DOT_SIZE = 0.45;
@@ -24,6 +25,10 @@ const MIN_HALF_LENGTH = 0.5;
 const MIN_SHARED = 0.6;
 /** Of the rest of the line: ascenders are up to 0.45 of an x-height, and another line is more. */
 const MAX_TIP = 0.5;
+/** In heights: the most that parts two letters of a word in a proportional font. */
+const LETTER_GAP = 0.2;
+/** Of a line with ascenders and descenders. Times has the lowest, 0.5, and hinting takes off a row. */
+const MIN_X_HEIGHT = 0.42;
 /** The faintest legible stroke, as for edges. */
 const MIN_STROKE_CONTRAST = 26;
 
@@ -38,11 +43,12 @@ export function dotFit(view: View, a: Box, b: Box): number {
   return size <= DOT_SIZE * height && isSolid(word) && standsFree(view, dot) ? 1 : 0;
 }
 
-/** Whether there is the same paper on both sides of a speck, as there is not at the end of an underscore. */
+/** Whether there is paper on both sides of a speck, as there is not where an underscore ends or meets another. */
 function standsFree({ pixels, stride }: View, { left, top, right, bottom }: Box): boolean {
   const row = ((top + bottom) >> 1) * stride;
   const { from, to } = columnsOf(left, right);
-  return contrast(pixels[row + from - 2] ?? 0, pixels[row + to + 1] ?? 0) <= SAME_PAPER;
+  const paper = pixels[(top - 1) * stride + from - 2] ?? 0;
+  return [from - 2, to + 1].every((x) => contrast(pixels[row + x] ?? 0, paper) <= SAME_PAPER);
 }
 
 /** The upper and lower parts of a few Chinese characters, which have no tall neighbour to gather them. */
@@ -68,8 +74,22 @@ export function tipFit(view: View, a: Box, b: Box): number {
   const height = line.bottom - line.top;
   if (b.left >= a.right || a.top > b.bottom || b.top > a.bottom || height > MAX_HALVED_HEIGHT) return 0;
   if (tip.bottom - tip.top > MAX_TIP * height || tip.right - tip.left > MAX_HALF_LENGTH * height) return 0;
+  if (tip.bottom - tip.top < MIN_HOOK_HEIGHT) return 0;
   const juts = tip.top < line.top || tip.bottom > line.bottom;
   return juts && isSolid(line) && isSolid(tip) && strokeJoins(view, a, b) ? 1 : 0;
+}
+
+/** Small letters beside a tall and a descending one, as in `only`, which are under half as high as those two. */
+export function restFit(a: Box, b: Box): number {
+  const rest = a.bottom - a.top < b.bottom - b.top ? a : b;
+  const tall = rest === a ? b : a;
+  const height = tall.bottom - tall.top;
+  if (Math.abs(b.left - a.right) > LETTER_GAP * height || height > MAX_HALVED_HEIGHT) return 0;
+  // The side of a caption's plate is as tall, but narrower than two letters.
+  if (tall.right - tall.left < MIN_HALF_LENGTH * height) return 0;
+  if (rest.right - rest.left > MAX_HALF_LENGTH * height) return 0;
+  const isWithin = rest.top > tall.top && rest.bottom <= tall.bottom;
+  return isWithin && rest.bottom - rest.top >= MIN_X_HEIGHT * height && isSolid(a) && isSolid(b) ? 1 : 0;
 }
 
 /** Whether ink runs unbroken down from one box into the other. */

@@ -84,7 +84,7 @@ function asStroke(
     if (isSerifedL(strip, glyph, em)) return as('l', MEASURED);
     if (isSlash(strip, glyph, nearest, em)) return as('/', MEASURED);
   }
-  if (chinese || (text === '' && !standsFree)) return undefined;
+  if ((chinese && !(text === '' && /\w/.test(before))) || (text === '' && !standsFree)) return undefined;
   const mark = smallMark(strip, glyph, em);
   if (!mark) return undefined;
   if (text !== '' && mark.startsWith(text)) return as(mark, MEASURED);
@@ -114,7 +114,7 @@ function asLetter(strip: Strip, glyph: Aligned, context: Context): Aligned {
   }
   if (SIZE_TWINS.test(text)) text = bySize(strip, glyph, context, context.touching);
   if (text === 'j' && /^\w+$/.test(before) && hasStopOnTail(strip, glyph, em)) text = '.j';
-  if (text === 'n' && stemsAcross(strip, glyph) === 3) text = 'm';
+  if (text === 'n' && confidence < UNSURE && stemsAcross(strip, glyph) === 3) text = 'm';
   const isStunted =
     small !== undefined && /^[bdfhkl]$/.test(text) && solidHeight(strip, glyph) <= 1.1 * small;
   const unmeasured = small === undefined && tall === undefined && SIZE_TWINS.test(text);

@@ -4,6 +4,8 @@ import { isBlank, type Span, type Strip } from './strip.ts';
 /** Part of a line, cut out for the model. */
 export interface Clipping extends Span {
   readonly strip: Strip;
+  /** How many times wider than its proportions it is drawn. */
+  readonly stretch?: number;
 }
 
 /** The rows that the ink above the baseline takes. At 24 the model begins to merge doubled letters. */
@@ -21,8 +23,8 @@ function scaleOf({ top, bottom, baseline }: Strip): number {
 }
 
 /** The columns that a clipping takes on a sheet, to which the cost of reading it is proportional. */
-export function sheetColumns({ strip, from, to }: Clipping): number {
-  return Math.ceil((to - from) * scaleOf(strip)) + 2 * PADDING;
+export function sheetColumns({ strip, from, to, stretch = 1 }: Clipping): number {
+  return Math.ceil((to - from) * scaleOf(strip) * stretch) + 2 * PADDING;
 }
 
 /** Cuts a clipping that is too long for one sheet at its widest gaps. */
@@ -59,7 +61,7 @@ export async function readClippings(
   });
   const guesses = decode(await recogniser.recognise({ values, width }), width);
   return placed.map(({ clipping, start, end }) => {
-    const scale = scaleOf(clipping.strip);
+    const scale = scaleOf(clipping.strip) * (clipping.stretch ?? 1);
     return guesses
       .filter(({ x }) => x >= start && x < end)
       .map(({ text, x, confidence }) => ({
@@ -72,7 +74,7 @@ export async function readClippings(
 
 /** Draws a clipping as black on white, whatever its colours were. */
 function paint(clipping: Clipping, values: Float32Array, width: number, left: number): void {
-  const { strip, from, to } = clipping;
+  const { strip, from, to, stretch = 1 } = clipping;
   const { ink, height, peaks } = strip;
   const scale = scaleOf(strip);
   const baselineRow = Math.min(
@@ -91,10 +93,11 @@ function paint(clipping: Clipping, values: Float32Array, width: number, left: nu
       tall[row * (to - from) + x - from] = sample(ink, x * height, height, y, scale) / peak;
     }
   }
+  const across = scale * stretch;
   const columns = sheetColumns(clipping) - 2 * PADDING;
   for (let row = 0; row < SHEET_HEIGHT; row++) {
     for (let column = -2; column < columns + 2; column++) {
-      const value = sample(tall, row * (to - from), to - from, (column + 0.5) / scale, scale);
+      const value = sample(tall, row * (to - from), to - from, (column + 0.5) / across, across);
       values[row * width + left + column] = 1 - 2 * value;
     }
   }

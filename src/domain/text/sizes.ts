@@ -1,7 +1,6 @@
 import { rowsOf, solidHeight } from './anatomy.ts';
 import type { Glyph } from './letters.ts';
 import { SMALL_RATIO } from './rings.ts';
-import { median } from './spacing.ts';
 import type { Strip } from './strip.ts';
 
 /** Letters whose capitals differ from them only in size. */
@@ -28,8 +27,13 @@ export interface Heights {
 
 export function heightsOf(strip: Strip, glyphs: readonly Glyph[]): Heights {
   const heightOf = (pattern: RegExp): number | undefined =>
-    median(glyphs.filter(({ text }) => pattern.test(text)).map((other) => solidHeight(strip, other)));
+    lowMedian(glyphs.filter(({ text }) => pattern.test(text)).map((other) => solidHeight(strip, other)));
   return { small: heightOf(/^[aemnr]$/), tall: heightOf(/^[bdhkABD-HKLMNRTY2-46-8]$/) ?? heightOf(/^[il]$/) };
+}
+
+/** Of two letters the lower is the truer, since a neighbour may hang over the other. */
+function lowMedian(values: number[]): number | undefined {
+  return values.sort((a, b) => a - b)[(values.length - 1) >> 1];
 }
 
 /** What a character is by its size. Digits change only beside a letter, as some fonts draw them small. */
@@ -43,12 +47,9 @@ export function bySize(strip: Strip, glyph: Glyph, { small, tall }: Heights, bes
     const hangs = bottom - strip.baseline >= MIN_DESCENT && isSmall(strip.baseline - top - 1);
     return hangs ? (text === '9' ? 'g' : 'p') : text;
   }
-  // An `f` or a `T` may hang over the left of it, and the point of a `V` may lie left of its middle.
-  const right = { from: (from + to) >> 1, to };
-  const lift = /[vw]/i.test(text)
-    ? Math.min(bottom, strip.baseline) - rowsOf(strip, right.from, to).bottom
-    : 0;
-  const height = solidHeight(strip, right) + Math.max(0, lift);
+  // An `f` or a `T` may hang over the left of it, whereas the right arm of a `V` hangs over the next letter.
+  const isWhole = /[VW]/.test(text) && /^[a-eg-z]*$/.test(beside);
+  const height = solidHeight(strip, { from: isWhole ? from : (from + to) >> 1, to });
   if (isSmall(height)) return SMALL_FOR_DIGIT[text] ?? text.toLowerCase();
   const isTall = small ? height >= CAPITAL_OF_SMALL * small : tall && height >= CAPITAL_OF_TALL * tall;
   return isTall && CASE_TWINS.test(text) ? text.toUpperCase() : text;

@@ -1,4 +1,4 @@
-import { align } from './align.ts';
+import { type Aligned, align } from './align.ts';
 import { Alphabet, type Match } from './alphabet.ts';
 import { rowsOf } from './anatomy.ts';
 import { Cache } from './cache.ts';
@@ -8,8 +8,9 @@ import { learn } from './learn.ts';
 import { Lesson, type Question } from './lesson.ts';
 import { type Glyph, isTelling, isWide } from './letters.ts';
 import { proofread } from './proofread.ts';
-import type { Recogniser } from './recogniser.ts';
-import { fitToSheets, readClippings, sheetColumns } from './sheet.ts';
+import type { Guess, Recogniser } from './recogniser.ts';
+import { isBetter, secondLook } from './second-look.ts';
+import { type Clipping, fitToSheets, readClippings, sheetColumns } from './sheet.ts';
 import { emOf, type Span, type Strip, shareCut, splitAtGaps } from './strip.ts';
 import { Tiler } from './tiling.ts';
 
@@ -172,7 +173,7 @@ export class Speller {
     }
     const glyphs: Glyph[] = [];
     for (const clipping of fitToSheets({ strip, from: span.from, to: span.to }))
-      glyphs.push(...(await this.#ask([{ ...clipping, tiler, neighbours }])));
+      glyphs.push(...(await this.#ask([{ ...clipping, tiler, neighbours }], { mayRepeat: true })));
     // The model skips a letter now and then, which it reads well enough on its own.
     for (const [at, glyph] of glyphs.entries()) {
       if (!isSkipped(strip, glyph, [glyphs[at - 1], glyphs[at + 1]])) continue;
@@ -185,18 +186,34 @@ export class Speller {
     return glyphs;
   }
 
-  /** Runs the model once, and learns from its answers. */
-  async #ask(questions: readonly Question[]): Promise<Glyph[]> {
-    this.counts.modelRuns++;
-    for (const question of questions) this.counts.modelColumns += sheetColumns(question);
-    const answers = await readClippings(this.#recogniser, questions);
-    return questions.flatMap((question, at) => {
-      const { strip, tiler, neighbours } = question;
-      const inside = neighbours.filter(({ from, to }) => from >= question.from && to <= question.to);
-      const read = proofread(strip, align(strip, question, answers[at] ?? [], inside), neighbours);
-      return learn(this.#alphabet, tiler, strip, read);
-    });
+  /** Asks the model, and learns from its answers. What a lesson leaves in doubt is asked about again anyway. */
+  async #ask(questions: readonly Question[], { mayRepeat = false } = {}): Promise<Glyph[]> {
+    const answers = await this.#run(questions);
+    const glyphs: Glyph[] = [];
+    for (const [at, question] of questions.entries()) {
+      let read = check(question, answers[at]);
+      const again = mayRepeat && secondLook(question, read);
+      if (again) {
+        const [answer] = await this.#run([again]);
+        const other = check(question, answer);
+        if (isBetter(other, read)) read = other;
+      }
+      glyphs.push(...learn(this.#alphabet, question.tiler, question.strip, read));
+    }
+    return glyphs;
   }
+
+  #run(clippings: readonly Clipping[]): Promise<Guess[][]> {
+    this.counts.modelRuns++;
+    for (const clipping of clippings) this.counts.modelColumns += sheetColumns(clipping);
+    return readClippings(this.#recogniser, clippings);
+  }
+}
+
+function check(question: Question, answer: readonly Guess[] = []): Aligned[] {
+  const { strip, neighbours } = question;
+  const inside = neighbours.filter(({ from, to }) => from >= question.from && to <= question.to);
+  return proofread(strip, align(strip, question, answer, inside), neighbours);
 }
 
 /** Unread ink as wide as a letter, within a word that was read. */

@@ -2,6 +2,8 @@ import { type Box, include, type Marks } from './marks.ts';
 
 /** Of its stem: the hook of an `f` is up to 0.4, and a whole letter on top of a selection 0.55 or more. */
 const MAX_HOOK = 0.45;
+/** In rows. Anything flatter may be the end of an underscore that lies on a selection in the next line. */
+export const MIN_HOOK_HEIGHT = 3;
 
 /** All the marks, with the strokes of large letters made whole again where their edges turn from straight to curved. */
 export function joinStems({ rules, curves }: Marks): Box[] {
@@ -26,6 +28,7 @@ class Stems {
 
   /** Gives a hook, a tail or a serif back to the stem that it continues, and says whether there was one. */
   adopt(mark: Box): boolean {
+    if (mark.bottom - mark.top < MIN_HOOK_HEIGHT) return false;
     return this.#adoptAt(2 * mark.bottom, mark) || this.#adoptAt(2 * mark.top + 1, mark);
   }
 
