@@ -75,6 +75,8 @@ export function tipFit(view: View, a: Box, b: Box): number {
   if (b.left >= a.right || a.top > b.bottom || b.top > a.bottom || height > MAX_HALVED_HEIGHT) return 0;
   if (tip.bottom - tip.top > MAX_TIP * height || tip.right - tip.left > MAX_HALF_LENGTH * height) return 0;
   if (tip.bottom - tip.top < MIN_HOOK_HEIGHT) return 0;
+  // What is far wider than its host is a line of its own, such as the first one under a window's corner.
+  if (tip.right - tip.left > 2 * (line.right - line.left)) return 0;
   const juts = tip.top < line.top || tip.bottom > line.bottom;
   return juts && isSolid(line) && isSolid(tip) && strokeJoins(view, a, b) ? 1 : 0;
 }
