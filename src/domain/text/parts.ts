@@ -59,8 +59,14 @@ export function halfFit(view: View, a: Box, b: Box): number {
   const shared = Math.min(a.right, b.right) - b.left;
   if (overlap < 1 || shared < MIN_SHARED * narrow || height > MAX_HALVED_HEIGHT) return 0;
   if (narrow > MAX_HALF_LENGTH * height || narrow < MIN_HALF_LENGTH * height) return 0;
-  if (!isSolid(a) || !isSolid(b)) return 0;
+  if (!isSolid(a) || !isSolid(b) || towersOver(a, b) || towersOver(b, a)) return 0;
   return overlap >= MIN_HALF_OVERLAP || strokeJoins(view, a, b) ? overlap : 0;
+}
+
+/** Under half as wide as a line and half again as high: an icon or a corner of a window above it, not a part of it. */
+function towersOver(box: Box, line: Box): boolean {
+  const narrower = 2 * (box.right - box.left) < line.right - line.left;
+  return narrower && box.bottom - box.top > 1.5 * (line.bottom - line.top);
 }
 
 function isSolid({ left, right, crossings }: Box): boolean {
