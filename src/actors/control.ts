@@ -97,6 +97,12 @@ export function controlActor(actors: Directory, governance: Governance, host: Ho
       });
       return { exiting: !governance.intent.recording };
     },
+    invite() {
+      const { url, problems } = host.facts();
+      if (url === null) throw new Fault('unavailable', `The page cannot be served. ${problems.join(' ')}`);
+      return { url, code: governance.passes.newCode(Date.now()) };
+    },
+    signIn: (code) => governance.passes.redeem(code, Date.now()),
     health: (_, call) => health(actors, governance, host, call),
     async status(_, call) {
       governance.refresh();

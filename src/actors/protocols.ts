@@ -188,6 +188,10 @@ export interface ControlProtocol {
   resume: Exchange<undefined, undefined>;
   /** Ends recording for good, and answers when all is stored. The daemon then exits, unless it was told to record meanwhile. */
   stop: Exchange<undefined, { exiting: boolean }>;
+  /** The page's address, and a code that signs one browser in. */
+  invite: Exchange<undefined, { url: string; code: string }>;
+  /** Trades that code for the page's token. */
+  signIn: Exchange<string, string>;
   health: Exchange<undefined, Health>;
   status: Exchange<undefined, { pid: number; home: string; url: string | null; health: Health }>;
 }

@@ -45,6 +45,7 @@ export class Daemon implements Host {
       dispatcher: this.#dispatcher,
       version: this.version,
       keys: () => this.#governance.keys(),
+      isPageToken: (token) => this.#governance.passes.admits(token, Date.now()),
       admission: () => {
         const { AFTERIMAGE_API_AUTH, AFTERIMAGE_ALLOWED_ORIGINS: origins } =
           this.#governance.readOrDefault(accessSettings);

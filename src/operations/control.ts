@@ -3,6 +3,7 @@ import { Fault } from '../domain/fault.ts';
 import { healthSchema } from '../domain/recording/health.ts';
 import { recordingOrderSchema } from '../domain/recording/intent.ts';
 import { parseDuration } from '../domain/time/parse.ts';
+import { success } from './fields.ts';
 import { defineOperation } from './operation.ts';
 
 /** Beyond the flush's own deadline. */
@@ -30,14 +31,17 @@ const pause = defineOperation({
   title: 'Pause',
   description: 'Stops recording and the live tools, for a time or until resumed.',
   effect: 'control',
+  routes: ['POST /page/pause'],
+  output: success,
   input: z.object({ duration: z.string().optional() }),
-  run({ duration }, { ask, actors }) {
+  async run({ duration }, { ask, actors }) {
     const ms = duration === undefined ? undefined : parseDuration(duration);
     if (duration !== undefined && !ms) {
       const message = `${JSON.stringify(duration)} is not a duration, so nothing was paused. Use 90s, 15m, 1h30m or 2d, or leave it out.`;
       throw new Fault('invalid_arguments', message);
     }
-    return ask(actors.control, 'pause', { until: ms === undefined ? undefined : Date.now() + ms });
+    await ask(actors.control, 'pause', { until: ms === undefined ? undefined : Date.now() + ms });
+    return { success: true as const };
   },
 });
 
@@ -46,8 +50,13 @@ const resume = defineOperation({
   title: 'Resume',
   description: 'Ends a pause.',
   effect: 'control',
+  routes: ['POST /page/resume'],
   input: z.object({}),
-  run: (_, { ask, actors }) => ask(actors.control, 'resume', undefined),
+  output: success,
+  async run(_, { ask, actors }) {
+    await ask(actors.control, 'resume', undefined);
+    return { success: true as const };
+  },
 });
 
 const stop = defineOperation({
@@ -63,10 +72,33 @@ const status = defineOperation({
   name: 'status',
   title: 'Status',
   description: "The daemon's process, folder, address and health.",
-  effect: 'control',
+  effect: 'read',
+  routes: ['GET /page/status'],
+  quiet: true,
   input: z.object({}),
   output: statusSchema,
   run: (_, { ask, actors }) => ask(actors.control, 'status', undefined),
 });
 
-export const controlOperations = [record, pause, resume, stop, status];
+const invite = defineOperation({
+  name: 'invite',
+  title: 'Make a link to the page',
+  description: "The page's address, and a code that signs one browser in.",
+  effect: 'control',
+  input: z.object({}),
+  run: (_, { ask, actors }) => ask(actors.control, 'invite', undefined),
+});
+
+const signIn = defineOperation({
+  name: 'sign-in',
+  title: 'Sign the page in',
+  description: "Trades the one-time code from `afterimage open` for the page's token.",
+  effect: 'write',
+  access: 'none',
+  routes: ['POST /page/sign-in'],
+  input: z.object({ code: z.string().max(100) }),
+  output: z.object({ token: z.string() }),
+  run: async ({ code }, { ask, actors }) => ({ token: await ask(actors.control, 'signIn', code) }),
+});
+
+export const controlOperations = [record, pause, resume, stop, status, invite, signIn];

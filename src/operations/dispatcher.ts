@@ -26,8 +26,11 @@ export function authorise(operation: Operation, caller: Caller): void {
       'unauthorized: send "Authorization: Bearer <key>" with the key from `afterimage auth token`.',
     );
   }
-  if (operation.effect === 'control' && caller.transport !== 'cli') {
-    throw new Fault('unauthorized', 'unauthorized: only the user can do this, with the afterimage command.');
+  if (operation.effect === 'control' && caller.transport !== 'cli' && caller.transport !== 'page') {
+    throw new Fault(
+      'unauthorized',
+      'unauthorized: only the user can do this, with the afterimage command or on its page.',
+    );
   }
 }
 

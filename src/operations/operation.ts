@@ -13,7 +13,7 @@ export type Access = 'none' | 'guest' | 'full';
 export interface Caller {
   /** One connection. */
   readonly id: string;
-  readonly transport: 'stdio' | 'http' | 'rest' | 'cli';
+  readonly transport: 'stdio' | 'http' | 'rest' | 'page' | 'cli';
   readonly access: Access;
   readonly settings: Settings;
   readonly cwd?: string;
@@ -53,7 +53,7 @@ interface Description {
   readonly name: string;
   readonly title: string;
   readonly description: string;
-  /** `update` is a write that can be repeated. `control` is for the user alone, never a tool or a route. */
+  /** `update` is a write that can be repeated. `control` is for the user alone, by the command line or the page. */
   readonly effect: 'read' | 'write' | 'update' | 'control';
   /** Who may call it besides those with `full` access. */
   readonly access?: Access;
@@ -73,6 +73,8 @@ interface Description {
   readonly tabular?: boolean;
   /** It may send the screen to a service that the caller chose. */
   readonly reachesOut?: boolean;
+  /** It is asked on a timer or never ends, and would crowd everything else out of the traces. */
+  readonly quiet?: boolean;
 }
 
 /** All that there is to say about one thing that a caller can ask. Tools, routes and their docs derive from it. */

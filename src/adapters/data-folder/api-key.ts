@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { Fault, systemCode } from '../../domain/fault.ts';
 
-/** The stored key of the REST API, made at first need. */
+/** A stored key, made at first need. */
 export function storedKey(path: string): string {
   if (!existsSync(path)) {
     // Linked into place, so two processes that race agree on one whole key.

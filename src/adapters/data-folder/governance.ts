@@ -4,11 +4,13 @@ import { DAEMON_GROUPS, keySettings } from '../../domain/settings/catalog.ts';
 import type { Settings } from '../../domain/settings/resolve.ts';
 import { storedKey } from './api-key.ts';
 import { readIntent, writeIntent } from './intent-file.ts';
+import { PagePasses } from './page-passes.ts';
 import type { DataFolder } from './paths.ts';
 import { loadSettings } from './settings-files.ts';
 
 /** What governs the daemon: the user's stored intent, and the settings that follow from it. */
 export class Governance {
+  readonly passes: PagePasses;
   readonly #folder: DataFolder;
   #intent: Intent;
   #intentProblem: string | undefined;
@@ -17,6 +19,7 @@ export class Governance {
 
   constructor(folder: DataFolder) {
     const { intent, problem } = readIntent(folder.intent);
+    this.passes = new PagePasses(folder.pageSecret);
     this.#folder = folder;
     this.#intent = intent;
     this.#intentProblem = problem;

@@ -6,7 +6,8 @@ import { dirname, join, resolve } from 'node:path';
 /** The smallest limit among the platforms is 104 bytes, and Node cuts a longer path without a word. */
 const LONGEST_SOCKET_PATH = 100;
 
-const OUR_FILES = /^(\.env|config\.json|intent\.json|api-key|history\.sqlite|daemon\.|pictures$|exports$)/;
+const OUR_FILES =
+  /^(\.env|config\.json|intent\.json|api-key|page-secret|history\.sqlite|daemon\.|pictures$|exports$)/;
 
 export interface DataFolder {
   readonly home: string;
@@ -14,6 +15,7 @@ export interface DataFolder {
   readonly lock: string;
   readonly intent: string;
   readonly key: string;
+  readonly pageSecret: string;
   readonly database: string;
   readonly pictures: string;
   readonly exports: string;
@@ -66,6 +68,7 @@ export function openDataFolder(given?: string): DataFolder {
       lock: join(home, 'daemon.lock'),
       intent: intentPath(home),
       key: join(home, 'api-key'),
+      pageSecret: join(home, 'page-secret'),
       database: join(home, 'history.sqlite'),
       pictures: join(home, 'pictures'),
       exports: join(home, 'exports'),

@@ -81,9 +81,10 @@ async function find(
   const whyEmpty = whyHopeless(given);
   if (whyEmpty) return { hits: [], total: 0, totalIsCapped: false, whyEmpty };
   const { q: query, content_type: type, app_name: app, window_name: window, focused, limit, offset } = given;
+  const isRoute = caller.transport === 'rest' || caller.transport === 'page';
   const cut = {
     limit: given.max_content_length,
-    style: caller.transport === 'rest' ? 'rest' : 'tool',
+    style: isRoute ? 'rest' : 'tool',
   } as const;
   const common = {
     ...range,
@@ -119,7 +120,7 @@ async function find(
     audio: type !== 'ocr' && (app ?? window ?? focused) === undefined,
     monitor: given.device_name,
     wholeScreen: given.whole_screen,
-    pictures: given.include_frames ? (caller.transport === 'rest' ? 'whole' : 'fitted') : undefined,
+    pictures: given.include_frames ? (isRoute ? 'whole' : 'fitted') : undefined,
   });
   return { ...result, hits: result.hits.map((hit) => hitJson(hit, url)) };
 }

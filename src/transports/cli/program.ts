@@ -5,6 +5,7 @@ import { TOOLSETS } from '../../domain/settings/catalog.ts';
 import { printToken, setPause, status, stop } from './control.ts';
 import { exportVideo, printAnswer, search } from './history.ts';
 import { mcp } from './mcp.ts';
+import { open } from './open.ts';
 import { UsageError, warn } from './output.ts';
 import { record } from './record.ts';
 
@@ -99,6 +100,14 @@ export async function runCommandLine(): Promise<void> {
     .option('--full', "print each hit's whole text")
     .option(...JSON_FLAG)
     .action((words, flags) => search(folder(), words, flags));
+
+  program
+    .command('open')
+    .description('open the timeline in your browser, signed in')
+    .argument('[where]', "inspector, a frame's id, or a link from a result", 'timeline')
+    .option('--print', 'print the one-time link instead')
+    .option(...JSON_FLAG)
+    .action((where, flags) => open(folder(), where, flags));
 
   program
     .command('export')

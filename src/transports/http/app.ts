@@ -9,19 +9,23 @@ import { readJsonBody } from './body.ts';
 import { callerOf, type RestOptions, STATUS } from './callers.ts';
 import { corsHeaders } from './guards.ts';
 import { openApi } from './openapi.ts';
+import { servePage } from './page.ts';
 import { parseShape, reshape } from './tables.ts';
 
 type Env = { Bindings: HttpBindings; Variables: { caller: Caller } };
 
 /** A thousand frames with a dense screen of text each fit twice over. */
 const MAX_BODY_BYTES = 32 * 1024 * 1024;
+/** For a route that needs no key, where anybody may make us read it. */
+const MAX_KEYLESS_BODY_BYTES = 1024 * 1024;
+/** An open page asks every few seconds, and counts as one client that stays. */
+const PAGE_LINGER_MS = 10_000;
 const REQUEST_ID = 'x-screenpipe-request-id';
 
-async function bodyOf({ req, env }: Context<Env>): Promise<object> {
+async function bodyOf({ req, env }: Context<Env>, { access }: Caller): Promise<object> {
+  const most = access === 'full' ? MAX_BODY_BYTES : MAX_KEYLESS_BODY_BYTES;
   const body =
-    req.method === 'GET' || req.method === 'HEAD'
-      ? {}
-      : ((await readJsonBody(env.incoming, MAX_BODY_BYTES)) ?? {});
+    req.method === 'GET' || req.method === 'HEAD' ? {} : ((await readJsonBody(env.incoming, most)) ?? {});
   if (typeof body === 'object' && !Array.isArray(body)) return body;
   throw new Fault('invalid_arguments', 'The body must be a JSON object.');
 }
@@ -42,12 +46,15 @@ async function serve(
   const shape = operation.tabular ? parseShape(query) : undefined;
   const dispatch = {
     operation,
-    arguments: { ...query, ...(await bodyOf(context)), ...req.param() },
+    arguments: { ...query, ...(await bodyOf(context, caller)), ...req.param() },
     caller,
     requestId,
     signal: req.raw.signal,
   };
-  const { value, file } = await dispatcher.dispatch(dispatch).finally(onRequest());
+  const over = onRequest();
+  const { value, file } = await dispatcher
+    .dispatch(dispatch)
+    .finally(caller.transport === 'page' ? () => setTimeout(over, PAGE_LINGER_MS).unref() : over);
   if (file) return context.body(new Uint8Array(file.bytes), 200, file.headers);
   if (!shape) return context.json(value);
   const { body, headers } = reshape(value, shape);
@@ -68,6 +75,7 @@ export function createApp(options: RestOptions): Hono<Env> {
     for (const [name, value] of Object.entries(headers)) context.header(name, value);
     return context.req.method === 'OPTIONS' ? context.body(null, 204) : next();
   });
+  servePage(app);
   for (const { operation, method, path } of ROUTES) {
     if (method !== 'WS') app.on(method, path, (context) => serve(context, operation, options));
     else

@@ -10,6 +10,7 @@ export interface RestOptions {
   readonly dispatcher: Dispatcher;
   readonly version: string;
   readonly keys: () => readonly string[];
+  readonly isPageToken: (token: string | undefined) => boolean;
   readonly settings: () => Settings;
   /** With `keyless`, callers on loopback need no key. */
   readonly admission: () => Admission & { readonly keyless: boolean };
@@ -43,11 +44,12 @@ export function callerOf(request: IncomingMessage, options: RestOptions): Caller
   if (refusal) throw new Fault('unauthorized', `unauthorized: ${refusal}`);
   const key =
     bearerOf(request.headers) ?? new URLSearchParams(request.url?.split('?')[1]).get('token') ?? undefined;
+  const isPage = options.isPageToken(bearerOf(request.headers));
   const trusted =
-    (admission.keyless && isLoopback(request.socket.remoteAddress)) || isKey(key, options.keys());
+    isPage || (admission.keyless && isLoopback(request.socket.remoteAddress)) || isKey(key, options.keys());
   return {
     id: randomUUID(),
-    transport: 'rest',
+    transport: isPage ? 'page' : 'rest',
     access: trusted ? 'full' : 'none',
     settings: options.settings(),
   };
