@@ -1,7 +1,16 @@
 // What `npm start`, `npm test` and `npm run build` need first. It imports only Node's own modules, as it runs
 // before anything is installed.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -45,6 +54,9 @@ export function build() {
   rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
   run(process.execPath, ['node_modules/typescript/bin/tsc']);
   chmodSync(join(ROOT, 'dist/main.js'), 0o755);
+  mkdirSync(join(ROOT, 'dist/web/assets'), { recursive: true });
+  if (existsSync(join(ROOT, 'scripts/charts.js'))) run(process.execPath, ['scripts/charts.js']);
+  run(process.execPath, ['scripts/bundle-page.js']);
   writeFileSync(
     join(ROOT, 'dist/build.json'),
     JSON.stringify({ version: readJson('package.json').version, builtAt }),
@@ -54,7 +66,10 @@ export function build() {
 export function ensureBuild() {
   ensureDependencies();
   const builtAt = existsSync(join(ROOT, 'dist/build.json')) ? readJson('dist/build.json').builtAt : 0;
-  const sources = readdirSync(join(ROOT, 'src'), { recursive: true }).map((path) => join('src', path));
-  const inputs = ['package.json', 'tsconfig.json', 'src', ...sources];
+  const sources = ['src', 'web', 'scripts'].flatMap((folder) => [
+    folder,
+    ...readdirSync(join(ROOT, folder), { recursive: true }).map((path) => join(folder, path)),
+  ]);
+  const inputs = ['package.json', 'tsconfig.json', ...sources];
   if (inputs.some((path) => statSync(join(ROOT, path)).mtimeMs > builtAt)) build();
 }

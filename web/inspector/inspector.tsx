@@ -1,0 +1,1 @@
+export const Inspector = () => <h2>Inspector</h2>;

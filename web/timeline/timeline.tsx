@@ -1,0 +1,1 @@
+export const Timeline = () => <h2>Timeline</h2>;
