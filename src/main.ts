@@ -2,8 +2,16 @@
 // Each branch loads only its own modules: clients start the shim often, and wait for it.
 const [command, ...rest] = process.argv.slice(2);
 
+function reportFailure(error: unknown): void {
+  // An install that is broken or being replaced may be the very failure.
+  import('./transports/cli/crash.ts')
+    .then(({ reportMcpFailure }) => reportMcpFailure(error, 'stdio'))
+    .catch(() => {});
+}
+
 try {
-  if (command === 'mcp' && rest.length === 0) (await import('./transports/attach/shim.ts')).runShim();
+  if (command === 'mcp' && rest.length === 0)
+    (await import('./transports/attach/shim.ts')).runShim(reportFailure);
   else if (command === 'daemon')
     await (await import('./daemon/main.ts')).runDaemon(rest.includes('--revive'));
   else await (await import('./transports/cli/program.ts')).runCommandLine();

@@ -53,5 +53,7 @@ export function ask<P extends Protocol<P>, K extends keyof P & string>(
     });
   };
   // Only a part of some trace is traced, or each heartbeat would begin one.
-  return trace ? traced(`${address.name} ${type}`, trace, {}, send) : send(undefined);
+  return trace
+    ? traced({ name: `${address.name} ${type}`, parent: trace }, (span) => send(span.trace))
+    : send(undefined);
 }

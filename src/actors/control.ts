@@ -21,7 +21,15 @@ export interface Host {
   /** Brings whatever else depends on the intent in line with it. */
   obey(): Promise<void>;
   shutDown(): void;
-  facts(): { url: string | null; problems: readonly string[]; clients: number; refused: number };
+  /** While the actors still run, as the last metrics are asked of them. */
+  flushTelemetry(): Promise<void>;
+  facts(): {
+    url: string | null;
+    problems: readonly string[];
+    clients: number;
+    requests: number;
+    refused: number;
+  };
 }
 
 /** Reading a full backlog of dense screens, with cold caches on a busy machine. */

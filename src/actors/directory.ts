@@ -3,6 +3,8 @@ import { Fault } from '../domain/fault.ts';
 import type { Protocol, ProtocolOf } from '../domain/request.ts';
 import type { CaptureProtocol } from '../machines/capture-session.ts';
 import type { RecorderProtocol } from '../machines/recorder.ts';
+import type { ResourceSamplerProtocol } from '../machines/resource-sampler.ts';
+import type { SearchSamplerProtocol } from '../machines/search-sampler.ts';
 import type { PoolWorker } from '../workers/pool.ts';
 import type { ScreenWorker } from '../workers/screen.ts';
 import type { StoreReader } from '../workers/store-reader.ts';
@@ -14,8 +16,10 @@ import type {
   EventsProtocol,
   ExportProtocol,
   HistoryProtocol,
+  InspectorProtocol,
   LiveProtocol,
   PipelineProtocol,
+  ReportsProtocol,
   ScreenProtocol,
   SqlProtocol,
   VisionProtocol,
@@ -39,6 +43,10 @@ export interface Directory {
   readonly exporter: Address<ExportProtocol>;
   readonly sql: Address<SqlProtocol>;
   readonly events: Address<EventsProtocol>;
+  readonly reports: Address<ReportsProtocol>;
+  readonly searchSampler: Address<SearchSamplerProtocol>;
+  readonly resourceSampler: Address<ResourceSamplerProtocol>;
+  readonly inspector: Address<InspectorProtocol>;
   readonly screenChild: WorkerAddress<ProtocolOf<ScreenWorker>>;
   readonly textReader: WorkerAddress<ProtocolOf<TextWorker>>;
   readonly storeWriter: WorkerAddress<ProtocolOf<StoreWriter>>;
@@ -88,6 +96,10 @@ export function createDirectory(find: (id: keyof Directory) => AnyActorRef | und
     exporter: actor('exporter', 'video export'),
     sql: actor('sql', 'SQL runner'),
     events: actor('events', 'event stream'),
+    reports: actor('reports', 'telemetry'),
+    searchSampler: actor('searchSampler', 'search sampler'),
+    resourceSampler: actor('resourceSampler', 'resource sampler'),
+    inspector: actor('inspector', 'inspector'),
     screenChild: worker('screenChild', 'screen capture process'),
     textReader: worker('textReader', 'text reader'),
     storeWriter: afterOpening(writer),

@@ -1,9 +1,18 @@
 import type { Endpoint } from 'comlink';
 import type { Outcome } from '../domain/fault.ts';
+import type { Usage } from '../telemetry/usage.ts';
 
-/** What every worker exposes. Errors travel as outcomes, since Comlink would drop their codes. */
+/** Errors travel as outcomes, since Comlink would drop their codes. */
+export type WorkerAnswer = Outcome<unknown> & {
+  /** The work alone, without its wait in a queue. The daemon makes the span. */
+  readonly ms: number;
+  /** From a child process. */
+  readonly usage?: Usage;
+};
+
+/** What every worker exposes. */
 export interface Exposed {
-  handle(type: string, input: unknown): Promise<Outcome<unknown>>;
+  handle(type: string, input: unknown): Promise<WorkerAnswer>;
 }
 
 /** Comlink's view of a thread's port or a child's IPC channel. */

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { log } from '../telemetry/log.ts';
+import { logFailure } from '../telemetry/log.ts';
 
 const CRASHES = 'AFTERIMAGE_CRASHES';
 /** A daemon that lived this long did not crash because of how it started. */
@@ -51,7 +51,7 @@ export class Keeper {
     });
     this.#child = child;
     child.stdin?.on('error', () => {});
-    child.on('error', (error) => log('keeper.failed', { cause: error.message }));
+    child.on('error', (error) => logFailure('keeper.failed', error));
     child.once('exit', () => {
       if (this.#child !== child) return;
       this.#child = undefined;

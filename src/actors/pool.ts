@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
-import { Fault, fromOutcome, messageOf } from '../domain/fault.ts';
+import { Fault, messageOf } from '../domain/fault.ts';
 import { type Remote, workerUrl } from './remote.ts';
 
 /** Recording needs one thread. A second keeps a live call from waiting behind it, and more would only cost memory. */
@@ -19,17 +19,17 @@ export function startPool(title: string): Remote {
     atomics: 'disabled',
     recordTiming: false,
   });
-  const ended = new Promise<string>((resolve) => {
+  const ended = new Promise<unknown>((resolve) => {
     pool.once('close', () => resolve('closed'));
     pool.on('error', (error) => {
-      resolve(messageOf(error));
+      resolve(error);
       void pool.destroy();
     });
   });
   return {
     // No signal is passed: aborting a task would kill its thread, perhaps inside native code.
     call: (type, input) =>
-      pool.run({ type, input }).then(fromOutcome, (error: unknown) => {
+      pool.run({ type, input }).catch((error: unknown) => {
         throw new Fault('unavailable', `The ${title} failed (${messageOf(error)}). Try again.`);
       }),
     ended,

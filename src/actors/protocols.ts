@@ -1,3 +1,4 @@
+import type { Counter, Inspection } from '../domain/inspection.ts';
 import type { Picture } from '../domain/live/frame-ring.ts';
 import type { WindowText } from '../domain/live/screen-text.ts';
 import type { Region } from '../domain/live/vision.ts';
@@ -9,6 +10,8 @@ import type { Film } from '../domain/recording/film.ts';
 import type { Health, PipelineReport, RecorderState } from '../domain/recording/health.ts';
 import type { RecordingOrder } from '../domain/recording/intent.ts';
 import type { PresenceSpan } from '../domain/recording/presence.ts';
+import type { Agent } from '../domain/reports/attribution.ts';
+import type { CallReport } from '../domain/reports/events.ts';
 import type { Exchange } from '../domain/request.ts';
 import type { DesktopWindow, Monitor } from '../domain/screen/layout.ts';
 import type { Look, LookRequest } from '../domain/screen/look.ts';
@@ -179,6 +182,18 @@ export interface EventsProtocol {
   subscribe: Exchange<{ images: boolean; emit: (event: StreamEvent) => void; until: AbortSignal }, undefined>;
   publish: Exchange<StreamEvent, undefined>;
   frameStored: Exchange<number, undefined>;
+}
+
+export interface ReportsProtocol {
+  value: Exchange<{ surface: 'api' | 'mcp'; agent_client: Agent | 'direct_api' }, undefined>;
+  /** Answers when the collector has it, and at once when it is not to be sent. */
+  toolCall: Exchange<CallReport, undefined>;
+  crash: Exchange<{ error: unknown; where: string }, undefined>;
+}
+
+export interface InspectorProtocol {
+  inspect: Exchange<undefined, Inspection>;
+  counters: Exchange<undefined, Counter[]>;
 }
 
 export interface ControlProtocol {

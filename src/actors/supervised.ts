@@ -1,9 +1,7 @@
 import { type AnyActorLogic, fromCallback } from 'xstate';
-import { Fault } from '../domain/fault.ts';
-import { answer } from '../domain/request.ts';
+import { Fault, messageOf } from '../domain/fault.ts';
 import { supervisorMachine, type WorkerRequest } from '../machines/supervisor.ts';
-import { log } from '../telemetry/log.ts';
-import type { Remote } from './remote.ts';
+import { forward, type Remote } from './remote.ts';
 
 export interface WorkerPlan {
   readonly title: string;
@@ -21,6 +19,11 @@ export class Workers {
   /** Requests that were refused because a worker's queue was full. */
   refused = 0;
   readonly #alive = new Map<Remote, string>();
+  readonly #onDeath: (title: string, cause: unknown) => void;
+
+  constructor(onDeath: (title: string, cause: unknown) => void) {
+    this.#onDeath = onDeath;
+  }
 
   supervise({ title, idleMs, start, watchdog }: WorkerPlan): AnyActorLogic {
     const worker = fromCallback<WorkerRequest>(({ receive, sendBack }) => {
@@ -30,11 +33,12 @@ export class Workers {
       this.#alive.set(remote, title);
       void remote.ended.then((cause) => {
         this.#alive.delete(remote);
-        if (!gone) log('worker.died', { worker: title, cause });
-        if (!gone) sendBack({ type: 'died', cause });
+        if (!gone) this.#onDeath(title, cause);
+        if (!gone) sendBack({ type: 'died', cause: messageOf(cause) });
         gone = true;
       });
-      receive(({ request: { type, input, call, reply } }) => {
+      receive(({ request }) => {
+        const { call, reply } = request;
         if (pending >= MAX_PENDING) {
           this.refused++;
           return reply.reject(
@@ -46,7 +50,7 @@ export class Workers {
           if (call.signal.reason instanceof Fault && call.signal.reason.code === 'timeout') remote.close();
         };
         if (watchdog) call.signal.addEventListener('abort', bark);
-        void answer(reply, () => remote.call(type, input)).then(() => {
+        void forward(remote, title, request).then(() => {
           if (--pending === 0 && !gone) sendBack({ type: 'drained' });
         });
       });

@@ -1,10 +1,11 @@
 import { type AnyActorLogic, createActor, toPromise } from 'xstate';
 import type { Governance } from '../adapters/data-folder/governance.ts';
 import type { DataFolder } from '../adapters/data-folder/paths.ts';
-import { messageOf } from '../domain/fault.ts';
 import { daemonSettings } from '../domain/settings/catalog.ts';
 import { type DaemonEvent, daemonMachine } from '../machines/daemon.ts';
-import { log } from '../telemetry/log.ts';
+import { ChartWatch } from '../telemetry/chart-watch.ts';
+import type { Exporter } from '../telemetry/exporter.ts';
+import { logFailure } from '../telemetry/log.ts';
 import { ask } from './ask.ts';
 import { controlActor, FLUSH_DEADLINE_MS, type Host } from './control.ts';
 import { createDirectory, type Directory } from './directory.ts';
@@ -21,6 +22,9 @@ import { recorderActor } from './recording/recorder.ts';
 import { startThread } from './remote.ts';
 import { Screen } from './screen.ts';
 import { Workers } from './supervised.ts';
+import { inspectorActor } from './telemetry/inspector.ts';
+import { reportsActor } from './telemetry/reports.ts';
+import { resourceSamplerActor, searchSamplerActor } from './telemetry/samplers.ts';
 
 export interface System {
   readonly actors: Directory;
@@ -36,9 +40,19 @@ const IDLE_MS = 75_000;
 const TEXT_IDLE_MS = 30 * 60_000;
 
 /** Every actor of the daemon, under the root chart. */
-export function createSystem(folder: DataFolder, governance: Governance, host: Host): System {
+export function createSystem(
+  folder: DataFolder,
+  governance: Governance,
+  host: Host,
+  exporter: Exporter,
+): System {
   const actors = createDirectory((id) => root.system.get(id));
-  const workers = new Workers();
+  const failed = (event: string, name: string, error: unknown): void => {
+    logFailure(event, error, { name });
+    void exporter.reportCrash(error, name);
+  };
+  const workers = new Workers((title, error) => failed('worker.died', title, error));
+  const watch = new ChartWatch();
   const screen = new Screen(actors, governance);
   const paths = { database: folder.database, pictures: folder.pictures };
   const stopping = new AbortController();
@@ -75,6 +89,10 @@ export function createSystem(folder: DataFolder, governance: Governance, host: H
     exporter: exporterActor(actors, folder.exports),
     sql: sqlActor(actors, folder.database),
     events: eventsActor(actors),
+    reports: reportsActor(exporter),
+    searchSampler: searchSamplerActor(exporter),
+    resourceSampler: resourceSamplerActor(exporter, () => host.facts().requests),
+    inspector: inspectorActor(actors, host, () => watch.report(root)),
     pipeline: pipelineActor(actors, governance),
     control: controlActor(actors, governance, host),
     recorder: recorderActor(actors, governance, () => stopping.signal.aborted),
@@ -85,16 +103,18 @@ export function createSystem(folder: DataFolder, governance: Governance, host: H
       actors: logic,
       exitAfterMs: () => governance.readOrDefault(daemonSettings).AFTERIMAGE_EXIT_AFTER * 1000,
       isRecording: () => governance.intent.recording !== undefined,
-      onFailure: (actor, error) => log('actor.failed', { actor, cause: messageOf(error) }),
+      onFailure: (actor, error) => failed('actor.failed', actor, error),
       async flush() {
         stopping.abort();
         await ask(actors.recorder, 'reconsider', undefined);
         await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
+        await host.flushTelemetry();
         // The last connection to close folds the WAL into the database, and only the writer can.
         actors.storeReader.release();
         await workers.ended(actors.storeReader.name);
       },
     }),
+    { inspect: watch.inspect },
   );
 
   return {

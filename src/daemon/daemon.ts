@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Server } from 'node:net';
+import { ask } from '../actors/ask.ts';
 import type { Host } from '../actors/control.ts';
 import { Keeper } from '../actors/keeper.ts';
 import { createSystem, type System } from '../actors/system.ts';
@@ -10,8 +11,9 @@ import { messageOf } from '../domain/fault.ts';
 import { accessSettings, portSettings } from '../domain/settings/catalog.ts';
 import type { Settings } from '../domain/settings/resolve.ts';
 import { Dispatcher } from '../operations/dispatcher.ts';
-import { TraceExporter } from '../telemetry/exporter.ts';
-import { log } from '../telemetry/log.ts';
+import { Exporter } from '../telemetry/exporter.ts';
+import { log, logFailure, logTo } from '../telemetry/log.ts';
+import { startMetrics } from '../telemetry/metrics.ts';
 import { DAEMON_ARGUMENTS } from '../transports/attach/start-daemon.ts';
 import { DEFAULT_PORT, HttpListener } from '../transports/http/listener.ts';
 import { listenOnSocket } from '../transports/socket/listener.ts';
@@ -26,7 +28,7 @@ export class Daemon implements Host {
   readonly #system: System;
   readonly #dispatcher: Dispatcher;
   readonly #http: HttpListener;
-  readonly #traces = new TraceExporter();
+  readonly #exporter = new Exporter(this.#build.version);
   readonly #keeper = new Keeper([process.execPath, ...DAEMON_ARGUMENTS, '--revive']);
   #socket: Server | undefined;
   #portProblem: string | undefined;
@@ -36,7 +38,7 @@ export class Daemon implements Host {
   constructor(folder: DataFolder) {
     this.#folder = folder;
     this.#governance = new Governance(folder);
-    this.#system = createSystem(folder, this.#governance, this);
+    this.#system = createSystem(folder, this.#governance, this, this.#exporter);
     this.#dispatcher = new Dispatcher(
       this.#system.actors,
       () => this.#http.url ?? `http://127.0.0.1:${DEFAULT_PORT}`,
@@ -67,19 +69,20 @@ export class Daemon implements Host {
   /** Serves until it is stopped, replaced or no longer needed. */
   async run(): Promise<void> {
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => this.shutDown());
-    await this.obey();
+    process.on('uncaughtException', (error) => this.#crash(error));
+    logTo(this.#folder.log);
     // Stdio needs no port, so a port that cannot be had is only reported.
     await this.listen(this.#governance.settings).catch((error: unknown) => {
       this.#portProblem = messageOf(error);
     });
     const ended = this.#system.run(() => this.#closeDoors());
+    await this.obey();
     await this.#openSocket();
     log('daemon.started', { pid: process.pid, version: this.version });
     if (this.#stopping) this.shutDown();
     const check = setInterval(() => this.#checkFolder(), FOLDER_CHECK_MS);
     await ended;
     clearInterval(check);
-    await this.#traces.stop();
     log('daemon.stopped', { pid: process.pid });
   }
 
@@ -91,7 +94,15 @@ export class Daemon implements Host {
 
   async obey(): Promise<void> {
     if (this.#governance.intent.recording && !this.#stopping) this.#keeper.arm();
-    await this.#traces.configure(this.#governance.env);
+    const { inspector, resourceSampler } = this.#system.actors;
+    await this.#exporter
+      .configure(this.#governance.settings, () => startMetrics(() => ask(inspector, 'counters', undefined)))
+      .then(() => ask(resourceSampler, 'reconsider', undefined))
+      .catch((error: unknown) => logFailure('telemetry.failed', error));
+  }
+
+  flushTelemetry(): Promise<void> {
+    return this.#exporter.stop();
   }
 
   shutDown(): void {
@@ -100,8 +111,14 @@ export class Daemon implements Host {
   }
 
   facts(): ReturnType<Host['facts']> {
-    const problems = this.#portProblem ? [this.#portProblem] : [];
-    return { url: this.#http.url, problems, clients: this.#clients, refused: this.#system.workers.refused };
+    const problems = [...(this.#portProblem ? [this.#portProblem] : []), ...this.#exporter.problems];
+    return {
+      url: this.#http.url,
+      problems,
+      clients: this.#clients,
+      requests: this.#dispatcher.requests,
+      refused: this.#system.workers.refused,
+    };
   }
 
   async #openSocket(): Promise<void> {
@@ -112,6 +129,13 @@ export class Daemon implements Host {
       onClient: (role) => this.#attend(role === 'mcp' ? 1 : 0),
       onNewerBuild: () => this.shutDown(),
     });
+  }
+
+  /** Node would print the message, which may quote the screen. The keeper sees this end as the crash that it is. */
+  #crash(error: unknown): void {
+    logFailure('daemon.crashed', error);
+    // Not `process.exit`, which aborts when a thread is in native code.
+    void this.#exporter.reportCrash(error, 'daemon').then(() => process.kill(process.pid, 'SIGKILL'));
   }
 
   /** Newcomers now go to the next daemon, which waits for the lock. */

@@ -1,3 +1,5 @@
+import { type Failure, RemoteFailure, sanitise } from './reports/sanitise.ts';
+
 export type FaultCode =
   | 'invalid_arguments'
   | 'invalid_setting'
@@ -42,18 +44,20 @@ export function systemCode(error: unknown): unknown {
 }
 
 /** A result that survives a thread, process or socket boundary, where an error would lose its code. */
-export type Outcome<T> = { readonly value: T } | { readonly fault: { code: FaultCode; message: string } };
+export type Outcome<T> =
+  { readonly value: T } | { readonly fault: { code: FaultCode; message: string; failure?: Failure } };
 
 export async function toOutcome<T>(work: () => T | Promise<T>): Promise<Outcome<T>> {
   try {
     return { value: await work() };
   } catch (error) {
     const { code, message } = toFault(error);
-    return { fault: { code, message } };
+    return { fault: { code, message, failure: sanitise(error) } };
   }
 }
 
 export function fromOutcome<T>(outcome: Outcome<T>): T {
-  if ('fault' in outcome) throw new Fault(outcome.fault.code, outcome.fault.message);
-  return outcome.value;
+  if (!('fault' in outcome)) return outcome.value;
+  const { code, message, failure } = outcome.fault;
+  throw new Fault(code, message, { cause: failure && new RemoteFailure(failure) });
 }

@@ -1,9 +1,19 @@
+/** A span, as its children need to know it. */
+export interface Trace {
+  readonly traceId: string;
+  readonly spanId: string;
+  readonly traceFlags: number;
+  /** It is the caller's own. */
+  readonly isRemote?: boolean;
+  readonly localOnly?: boolean;
+}
+
 /** What travels with every request, from the transport down to the worker that answers it. */
 export interface Call {
   /** Aborted when the caller gives up or the deadline passes. Its reason is a `Fault`. */
   readonly signal: AbortSignal;
   /** The span that this request is part of. Ambient context is wrong inside actors, so it is explicit. */
-  readonly trace?: { readonly traceId: string; readonly spanId: string; readonly traceFlags: number };
+  readonly trace?: Trace;
   readonly progress?: (done: number, total: number, message: string) => void;
 }
 

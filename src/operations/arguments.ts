@@ -48,6 +48,7 @@ function accepted(property: Property | undefined): string {
   const { type, minimum, maximum, maxLength } = property;
   if (property.enum) return `one of ${property.enum.join(', ')}`;
   if (type === 'boolean') return 'true or false';
+  if (property.pattern && property.description) return property.description;
   if (type === 'string' && property.minLength) return 'some text';
   if (type === 'string') return maxLength ? `text of at most ${maxLength} characters` : 'text';
   if (type === 'array') return 'a list of texts';
@@ -57,11 +58,17 @@ function accepted(property: Property | undefined): string {
   return `a ${type === 'integer' ? 'whole ' : ''}number${from}${to}`;
 }
 
+/** Unknown arguments are ignored, unless the shape is a strict one. */
 export function parseArguments<Shape extends z.ZodObject>(
   shape: Shape,
   { properties, required = [] }: FlatSchema,
   given: Readonly<Record<string, unknown>>,
 ): z.output<Shape> {
+  const unknown = shape.def.catchall && Object.keys(given).find((name) => !Object.hasOwn(properties, name));
+  if (unknown) {
+    const message = `There is no field ${JSON.stringify(unknown.slice(0, 60))}. The fields are: ${Object.keys(properties).join(', ')}.`;
+    throw new Fault('invalid_arguments', message);
+  }
   const values = Object.fromEntries(
     Object.keys(properties).map((name) => [
       name,

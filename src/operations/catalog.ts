@@ -14,6 +14,7 @@ import { liveOperations } from './live/view.ts';
 import type { Operation } from './operation.ts';
 import { statusOperations } from './status.ts';
 import { streamOperations } from './streams.ts';
+import { telemetryOperations } from './telemetry.ts';
 
 /** In the order in which tools are listed: what an agent needs most comes first. */
 export const OPERATIONS: readonly Operation[] = [
@@ -32,6 +33,7 @@ export const OPERATIONS: readonly Operation[] = [
   skills,
   ...streamOperations,
   ...controlOperations,
+  ...telemetryOperations(() => OPERATIONS.flatMap(({ name, tool }) => (tool ? name : []))),
 ];
 
 /** Each route, with its operation. */

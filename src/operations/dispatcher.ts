@@ -1,12 +1,14 @@
 import { ask } from '../actors/ask.ts';
 import type { Directory } from '../actors/directory.ts';
 import { Fault, toFault } from '../domain/fault.ts';
-import type { Call } from '../domain/request.ts';
-import { log } from '../telemetry/log.ts';
+import { consentOf } from '../domain/reports/consent.ts';
+import { type CallReport, REPORT_TIMEOUT_MS, type Yield } from '../domain/reports/events.ts';
+import type { Call, Trace } from '../domain/request.ts';
+import { logFailure } from '../telemetry/log.ts';
 import { traced } from '../telemetry/tracing.ts';
 import type { Answer, Caller, Context, Operation } from './operation.ts';
 
-export interface Dispatch extends Omit<Call, 'trace'> {
+export interface Dispatch extends Call {
   readonly operation: Operation;
   readonly arguments: Readonly<Record<string, unknown>>;
   readonly caller: Caller;
@@ -36,6 +38,8 @@ export function authorise(operation: Operation, caller: Caller): void {
 
 /** The one way from any transport to the actors. It authorises, validates and traces, and throws only `Fault`. */
 export class Dispatcher {
+  /** Tool calls and HTTP requests so far, whatever became of them. Transports count them. */
+  requests = 0;
   readonly #actors: Directory;
   readonly #url: () => string;
 
@@ -44,36 +48,30 @@ export class Dispatcher {
     this.#url = url;
   }
 
-  async dispatch({
-    operation,
-    arguments: given,
-    caller,
-    requestId,
-    signal,
-    progress,
-    emit = () => {},
-  }: Dispatch): Promise<Answer> {
+  async dispatch(dispatch: Dispatch): Promise<Answer> {
+    const { operation, caller, requestId, trace: parent } = dispatch;
     const attributes = { 'afterimage.request_id': requestId, 'afterimage.transport': caller.transport };
+    const plan = {
+      name: operation.name,
+      parent,
+      attributes,
+      localOnly: !consentOf(caller.settings).anything,
+    };
     try {
-      return await traced(operation.name, undefined, attributes, (trace) => {
-        authorise(operation, caller);
-        const context: Context = {
-          caller,
-          actors: this.#actors,
-          url: this.#url(),
-          emit,
-          signal,
-          ask: (address, type, input, deadlineMs) =>
-            ask(address, type, input, { signal, progress, trace, deadlineMs }),
-        };
-        return operation.perform(given, context);
-      });
+      return await (operation.quiet
+        ? this.#perform(dispatch, undefined)
+        : traced(plan, (span) => this.#perform(dispatch, span.trace)));
     } catch (error) {
       const fault = toFault(error);
-      if (fault.code === 'internal')
-        log('operation.failed', { operation: operation.name, cause: fault.message });
+      if (fault.code === 'internal') this.#reportCrash(dispatch, fault);
       throw fault;
     }
+  }
+
+  /** Fails unless the collector has the report within a second, or it is not to be sent at all. */
+  async reportCall(caller: Caller, report: CallReport): Promise<void> {
+    if (consentOf(caller.settings).callDiagnostics)
+      await ask(this.#actors.reports, 'toolCall', report, { deadlineMs: REPORT_TIMEOUT_MS });
   }
 
   /** A client has attached, with these variables of its environment. */
@@ -87,5 +85,43 @@ export class Dispatcher {
       ask(this.#actors.capture, 'clientLeft', id),
       ask(this.#actors.live, 'clientLeft', id),
     ]);
+  }
+
+  async #perform(
+    { operation, arguments: given, caller, signal, progress, emit = () => {} }: Dispatch,
+    trace: Trace | undefined,
+  ): Promise<Answer> {
+    authorise(operation, caller);
+    const context: Context = {
+      caller,
+      actors: this.#actors,
+      url: this.#url(),
+      emit,
+      signal,
+      ask: (address, type, input, deadlineMs) =>
+        ask(address, type, input, { signal, progress, trace, deadlineMs }),
+    };
+    const answer = await operation.perform(given, context);
+    if (answer.yielded) this.#reportYield(caller, answer.yielded).catch(() => {});
+    return answer;
+  }
+
+  async #reportYield({ attribution, transport, settings }: Caller, { count, search }: Yield): Promise<void> {
+    const { anything, valueReports } = consentOf(settings);
+    const { agent, source } = attribution;
+    const isMcp = transport === 'stdio' || transport === 'http';
+    // An MCP server that calls REST reports its value through a route of its own, and must not count twice.
+    if (count > 0 && valueReports && (isMcp || source === 'api' || source === 'unknown')) {
+      const agent_client = agent === 'unknown' && !isMcp ? 'direct_api' : agent;
+      await ask(this.#actors.reports, 'value', { surface: isMcp ? 'mcp' : 'api', agent_client });
+    }
+    if (search && anything)
+      await ask(this.#actors.searchSampler, 'searched', { ...attribution, search, at: Date.now() });
+  }
+
+  #reportCrash({ operation, caller }: Dispatch, error: Fault): void {
+    logFailure('operation.failed', error, { name: operation.name });
+    if (consentOf(caller.settings).crashReports)
+      ask(this.#actors.reports, 'crash', { error, where: operation.name }).catch(() => {});
   }
 }

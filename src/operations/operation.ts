@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { Address } from '../actors/ask.ts';
 import type { Directory } from '../actors/directory.ts';
 import type { Picture } from '../domain/live/frame-ring.ts';
+import type { Attribution } from '../domain/reports/attribution.ts';
+import type { Yield } from '../domain/reports/events.ts';
 import type { Protocol } from '../domain/request.ts';
 import type { Toolset } from '../domain/settings/catalog.ts';
 import type { Settings } from '../domain/settings/resolve.ts';
@@ -15,6 +17,7 @@ export interface Caller {
   readonly id: string;
   readonly transport: 'stdio' | 'http' | 'rest' | 'page' | 'cli';
   readonly access: Access;
+  readonly attribution: Attribution;
   readonly settings: Settings;
   readonly cwd?: string;
 }
@@ -86,33 +89,43 @@ export interface Declaration<Input extends z.ZodObject, Output> extends Descript
   /** How the answer reads to a model or in a terminal. By default, as JSON. */
   present?(output: Output, input: z.output<Input>): Content[];
   file?(output: Output): File;
+  /** For a retrieval: how much it gave, for telemetry. */
+  yields?(output: Output, input: z.output<Input>): Yield;
 }
 
 export interface Answer {
   readonly value: unknown;
   present(): Content[];
   readonly file?: File;
+  readonly yielded?: Yield;
 }
 
 export interface Operation extends Description {
   readonly schema: FlatSchema;
   readonly output?: z.ZodType;
+  readonly givesFile: boolean;
   perform(given: Readonly<Record<string, unknown>>, context: Context): Promise<Answer>;
 }
 
 export function defineOperation<Input extends z.ZodObject, Output>(
   declaration: Declaration<Input, Output>,
 ): Operation {
-  const { input: shape, run, present, file } = declaration;
+  const { input: shape, run, present, file, yields } = declaration;
   const { properties = {}, required } = z.toJSONSchema(shape, { io: 'input' });
   const schema = { type: 'object', properties, required } as const;
   return {
     ...declaration,
     schema,
+    givesFile: file !== undefined,
     async perform(given, context) {
       const input = parseArguments(shape, schema, given);
       const value = await run(input, context);
-      return { value, file: file?.(value), present: () => present?.(value, input) ?? [json(value)] };
+      return {
+        value,
+        file: file?.(value),
+        yielded: yields?.(value, input),
+        present: () => present?.(value, input) ?? [json(value)],
+      };
     },
   };
 }

@@ -10,6 +10,7 @@ const eventStream = defineOperation({
     'A WebSocket of {name, data}: ocr_result for each stored frame, transcription for each transcript, and whatever its clients publish by sending the same shape.',
   effect: 'read',
   routes: ['WS /ws/events'],
+  quiet: true,
   input: z.object({ images: z.boolean().default(false).describe("Add each frame's JPEG, in base64.") }),
   run: ({ images }, { ask, actors, emit, signal }) =>
     ask(actors.events, 'subscribe', { images, emit, until: signal }),
@@ -31,6 +32,7 @@ const healthStream = defineOperation({
   effect: 'read',
   access: 'none',
   routes: ['WS /ws/health'],
+  quiet: true,
   input: z.object({}),
   async run(_, { ask, actors, emit, signal }) {
     const report = (): Promise<void> => ask(actors.control, 'health', undefined).then(emit);

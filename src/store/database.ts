@@ -96,5 +96,6 @@ export function storeFault(error: unknown): Fault {
   return new Fault(
     wayOut ? 'unavailable' : 'internal',
     `The history store failed (${cause}). ${wayOut ?? ''}`.trim(),
+    { cause: error },
   );
 }

@@ -1,18 +1,44 @@
-import { fstatSync, ftruncateSync, writeSync } from 'node:fs';
+import { copyFileSync, fstatSync, ftruncateSync, writeSync } from 'node:fs';
+import { sanitise } from '../domain/reports/sanitise.ts';
 
 const STDERR = 2;
+/** Some thousands of lines. With the one older file, the log takes twice this at most. */
 const LARGEST_LOG = 1024 * 1024;
 
-/**
- * One JSON line on the daemon's stderr, which is daemon.log. Fields are names, counts and causes: never screen
- * text, titles, queries or a client's settings.
- */
-export function log(event: string, fields: Readonly<Record<string, string | number | undefined>> = {}): void {
+type Fields = Readonly<Record<string, string | number | undefined>>;
+
+let logPath: string | undefined;
+
+/** Says which file stderr is, so that it can be rotated. */
+export function logTo(path: string): void {
+  logPath = path;
+}
+
+/** By copying, since the daemon's children and its keeper hold the same open file. */
+function rotateIfFull(): void {
+  const file = fstatSync(STDERR);
+  if (!logPath || !file.isFile() || file.size <= LARGEST_LOG) return;
   try {
-    const file = fstatSync(STDERR);
-    if (file.isFile() && file.size > LARGEST_LOG) ftruncateSync(STDERR);
-    writeSync(STDERR, `${JSON.stringify({ time: new Date().toISOString(), event, ...fields })}\n`);
+    copyFileSync(logPath, `${logPath}.1`);
+  } finally {
+    ftruncateSync(STDERR);
+  }
+}
+
+function write(level: 'info' | 'error', event: string, fields: object): void {
+  try {
+    rotateIfFull();
+    writeSync(STDERR, `${JSON.stringify({ time: new Date().toISOString(), level, event, ...fields })}\n`);
   } catch {
     // A full disk is reported by the health check. It must not also stop whatever wanted to log.
   }
+}
+
+/** One JSON line on stderr, which is daemon.log. Fields are fixed names and counts, never a user's text. */
+export function log(event: string, fields: Fields = {}): void {
+  write('info', event, fields);
+}
+
+export function logFailure(event: string, error: unknown, fields: Fields = {}): void {
+  write('error', event, { ...fields, ...sanitise(error) });
 }

@@ -5,7 +5,7 @@ import { pack, unpack } from '../adapters/pictures/pack.ts';
 import type { RenderOptions } from '../adapters/pictures/render.ts';
 import { createChainState } from '../domain/codec/chain-state.ts';
 import { DamagedPictureError } from '../domain/codec/damaged-picture.ts';
-import { Fault, type Outcome } from '../domain/fault.ts';
+import { Fault } from '../domain/fault.ts';
 import type { PackedBitmap, Picture } from '../domain/live/frame-ring.ts';
 import { type Bitmap, crop } from '../domain/pixels/bitmap.ts';
 import { changesButCaret } from '../domain/pixels/caret.ts';
@@ -76,6 +76,6 @@ const table = {
 export type { RenderOptions };
 export type PoolWorker = typeof table;
 
-export default function run({ type, input }: { type: string; input: unknown }): Promise<Outcome<unknown>> {
+export default function run({ type, input }: { type: string; input: unknown }): ReturnType<typeof runFrom> {
   return runFrom(table, type, input);
 }

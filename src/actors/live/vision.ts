@@ -1,5 +1,11 @@
 import type { AnyActorLogic } from 'xstate';
-import { askVisionModel } from '../../adapters/vision/anthropic.ts';
+import {
+  askVisionModel,
+  MAX_TOKENS,
+  OFFICIAL_URL,
+  type VisionReply,
+  type VisionRequest,
+} from '../../adapters/vision/anthropic.ts';
 import { Fault } from '../../domain/fault.ts';
 import type { LiveFrame } from '../../domain/live/frame-ring.ts';
 import { imageAllowance } from '../../domain/live/result-size.ts';
@@ -7,6 +13,7 @@ import { textByWindow } from '../../domain/live/screen-text.ts';
 import { parseVisionReply, visionPrompt } from '../../domain/live/vision.ts';
 import type { Call } from '../../domain/request.ts';
 import { visionSettings } from '../../domain/settings/catalog.ts';
+import { traced } from '../../telemetry/tracing.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { Analysis, VisionProtocol } from '../protocols.ts';
@@ -32,6 +39,30 @@ async function handOver(actors: Directory, recent: readonly LiveFrame[], call: C
     });
   }
   return { kind: 'frames', frames, leftOut: recent.length - count };
+}
+
+/** In a span by the conventions for generative AI, with no prompt or reply in it. */
+function chat(request: VisionRequest, { trace }: Call): Promise<VisionReply> {
+  const { hostname, port, protocol } = new URL(request.settings.ANTHROPIC_BASE_URL ?? OFFICIAL_URL);
+  const attributes = {
+    'gen_ai.operation.name': 'chat',
+    'gen_ai.provider.name': 'anthropic',
+    'gen_ai.request.model': request.model,
+    'gen_ai.request.max_tokens': MAX_TOKENS,
+    'server.address': hostname,
+    'server.port': Number(port || (protocol === 'https:' ? 443 : 80)),
+  };
+  return traced(
+    { name: `chat ${request.model}`, kind: 'CLIENT', parent: trace, attributes },
+    async (span) => {
+      const reply = await askVisionModel(request);
+      span.set({
+        'gen_ai.usage.input_tokens': reply.usage.input,
+        'gen_ai.usage.output_tokens': reply.usage.output,
+      });
+      return reply;
+    },
+  );
 }
 
 async function analyze(
@@ -61,7 +92,7 @@ async function analyze(
     request.query,
   );
   const pictures = recent.map(({ picture }) => picture);
-  const reply = await askVisionModel({ settings, key, model, pictures, prompt, signal: call.signal });
+  const reply = await chat({ settings, key, model, pictures, prompt, signal: call.signal }, call);
   return { kind: 'answer', ...reply, ...parseVisionReply(reply.text), frameIds: recent.map(({ id }) => id) };
 }
 

@@ -9,11 +9,12 @@ import type { PipelineReport } from '../../domain/recording/health.ts';
 import { type PresenceSpan, SAVE_EVERY_MS } from '../../domain/recording/presence.ts';
 import type { Change } from '../../domain/screen/look.ts';
 import { recordingSettings } from '../../domain/settings/catalog.ts';
-import { log } from '../../telemetry/log.ts';
+import { logFailure } from '../../telemetry/log.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { PipelineProtocol } from '../protocols.ts';
 import { service } from '../service.ts';
+import { FrameMeter } from './frame-meter.ts';
 import { Track } from './track.ts';
 
 const FIRST_BACKOFF_MS = 500;
@@ -28,6 +29,7 @@ class Pipeline {
   readonly #backlog = new Backlog();
   readonly #tracks = new Map<string, Track>();
   readonly #spans = new Map<number, PresenceSpan>();
+  readonly #meter = new FrameMeter();
   readonly #budget: CpuBudget;
   /** Aborted by a flush, after which nothing rests until all is stored. */
   #hurry = new AbortController();
@@ -65,6 +67,7 @@ class Pipeline {
   report(): PipelineReport {
     const tracks = [...this.#tracks.values()];
     return {
+      work: this.#meter.total,
       backlog: this.#backlog.frames + this.#inHand,
       stored: this.#stored,
       skipped: this.#backlog.skipped,
@@ -106,7 +109,9 @@ class Pipeline {
 
   async #store(track: Track): Promise<boolean> {
     const before = process.cpuUsage();
-    const done = await this.#attempt(() => track.store(this.#actors));
+    const done = await this.#attempt(() =>
+      this.#meter.measure(this.#backlog.frames, (trace) => track.store(this.#actors, trace)),
+    );
     const { user, system } = process.cpuUsage(before);
     this.#budget.spend((user + system) / 1000, performance.now());
     if (done) this.#stored++;
@@ -162,7 +167,7 @@ class Pipeline {
       this.#problem = undefined;
       return true;
     } catch (error) {
-      if (this.#problem !== messageOf(error)) log('pipeline.failed', { cause: messageOf(error) });
+      if (this.#problem !== messageOf(error)) logFailure('pipeline.failed', error);
       this.#failures++;
       this.#problem = messageOf(error);
       return false;

@@ -2,6 +2,8 @@ import { type ChainState, createChainState } from '../../domain/codec/chain-stat
 import { type Bitmap, createSharedBitmap } from '../../domain/pixels/bitmap.ts';
 import { type Rect, subtractAll, whole } from '../../domain/pixels/rect.ts';
 import { pasteRuns } from '../../domain/pixels/runs.ts';
+import type { Work } from '../../domain/recording/health.ts';
+import type { Trace } from '../../domain/request.ts';
 import type { Change } from '../../domain/screen/look.ts';
 import type { ChainEnd } from '../../workers/store-writer.ts';
 import { ask } from '../ask.ts';
@@ -50,8 +52,11 @@ export class Track {
   }
 
   /** Reads first, so that nothing is ever written that has not been read. */
-  async store({ textReader, pool, storeWriter, events }: Directory): Promise<void> {
-    if (!this.#unstored) return;
+  async store(
+    { textReader, pool, storeWriter, events }: Directory,
+    trace: Trace | undefined,
+  ): Promise<Work | undefined> {
+    if (!this.#unstored) return undefined;
     const { monitor, size, at, panes, video } = this.#unstored;
     const [bitmap, changed, chain] = [this.canvas, this.#changed, this.#chain];
     // Until all has gone well, the next attempt starts from nothing.
@@ -64,24 +69,39 @@ export class Track {
       surface: { name: monitor, changed },
       video,
     };
-    const lines = await ask(textReader, 'read', reading, { deadlineMs: READ_DEADLINE_MS });
+    const began = performance.now();
+    const lines = await ask(textReader, 'read', reading, { deadlineMs: READ_DEADLINE_MS, trace });
+    const readAt = performance.now();
     const state = chain?.state ?? createChainState(size);
-    const { record, startsChain } = await ask(pool, 'encodeFrame', { state, bitmap, changed, video });
+    const { record, startsChain } = await ask(
+      pool,
+      'encodeFrame',
+      { state, bitmap, changed, video },
+      { trace },
+    );
+    const encodedAt = performance.now();
     const picture = { record, after: startsChain ? undefined : chain?.end };
-    const stored = await ask(storeWriter, 'addFrame', {
-      monitor,
-      at,
-      size,
-      follows: this.#follows,
-      panes,
-      lines,
-      picture,
-    });
+    const stored = await ask(
+      storeWriter,
+      'addFrame',
+      {
+        monitor,
+        at,
+        size,
+        follows: this.#follows,
+        panes,
+        lines,
+        picture,
+      },
+      { trace },
+    );
+    const store = performance.now() - encodedAt;
 
     this.#chain = stored.chain && { state, end: stored.chain, at };
     this.#unstored = undefined;
     this.#follows = true;
     this.hasText = lines.length > 0;
     await ask(events, 'frameStored', stored.id);
+    return { read: readAt - began, encode: encodedAt - readAt, store, pictureBytes: record.length };
   }
 }

@@ -12,6 +12,8 @@ import { loadSettings } from './settings-files.ts';
 export class Governance {
   readonly passes: PagePasses;
   readonly #folder: DataFolder;
+  /** As it was at the start: the telemetry SDK's variables are written into the live one. */
+  readonly #ownEnv = { ...process.env };
   #intent: Intent;
   #intentProblem: string | undefined;
   #settings: Settings;
@@ -34,11 +36,6 @@ export class Governance {
     return this.#settings;
   }
 
-  /** The environment of `afterimage record` while it holds, and otherwise this process's own. */
-  get env(): Readonly<Record<string, string | undefined>> {
-    return this.#intent.recording?.env ?? process.env;
-  }
-
   get problems(): string[] {
     return [...(this.#intentProblem ? [this.#intentProblem] : []), ...this.#settings.problems(DAEMON_GROUPS)];
   }
@@ -59,7 +56,7 @@ export class Governance {
   }
 
   settingsUnder(order: RecordingOrder | undefined): ReturnType<typeof loadSettings> {
-    return loadSettings({ home: this.#folder.home, env: order?.env ?? process.env, flags: order?.flags });
+    return loadSettings({ home: this.#folder.home, env: order?.env ?? this.#ownEnv, flags: order?.flags });
   }
 
   /** Reads the files again, so that mending one needs no restart. */

@@ -43,6 +43,7 @@ function settingNamed(key: string): string | undefined {
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .replaceAll('-', '_')
     .toUpperCase();
+  if (name.startsWith('OTEL_')) return name;
   return SETTING_NAMES.find((known) => known === name || known === `AFTERIMAGE_${name}`);
 }
 
@@ -78,14 +79,21 @@ function ownLayer(path: string, read: typeof readDotenv, warnings: string[]): La
   }
 }
 
+/** A project's `CI` is for its own tools. */
+function isMeantForUs(name: string): boolean {
+  return (
+    /^OTEL_.*_ENDPOINT$/.test(name) ||
+    (name !== 'CI' && [...SETTING_NAMES, ...ENVIRONMENT_ONLY].includes(name))
+  );
+}
+
 function projectLayers(cwd: string, home: string, warnings: string[]): Layer[] {
   const path = join(cwd, '.env');
   try {
     if (realpathSync(dirname(path)) === home) return [];
     const { values } = readDotenv(path, warnings);
     for (const name of values.keys()) {
-      if (PROJECT_SETTING_NAMES.includes(name) || ![...SETTING_NAMES, ...ENVIRONMENT_ONLY].includes(name))
-        continue;
+      if (PROJECT_SETTING_NAMES.includes(name) || !isMeantForUs(name)) continue;
       const elsewhere = ENVIRONMENT_ONLY.includes(name) ? '' : ` or in ${join(home, '.env')}`;
       warnings.push(
         `${name} in ${path} was ignored, as a project's .env may give only the API key, the model and the live buffer's settings. Set it in the environment${elsewhere}.`,

@@ -3,8 +3,8 @@ import { Fault, messageOf } from '../../domain/fault.ts';
 import type { Picture } from '../../domain/live/frame-ring.ts';
 import type { VisionSettings } from '../../domain/settings/catalog.ts';
 
-const OFFICIAL_URL = 'https://api.anthropic.com';
-const MAX_TOKENS = 1024;
+export const OFFICIAL_URL = 'https://api.anthropic.com';
+export const MAX_TOKENS = 1024;
 const OVERLOADED = [503, 529];
 
 export interface VisionRequest {
@@ -21,6 +21,7 @@ export interface VisionReply {
   readonly model: string;
   readonly tokens: number | null;
   readonly cutOff: boolean;
+  readonly usage: { readonly input?: number; readonly output?: number };
 }
 
 function explain(error: unknown, sdk: typeof Anthropic, { settings, key, model }: VisionRequest): string {
@@ -103,6 +104,9 @@ export async function askVisionModel(request: VisionRequest): Promise<VisionRepl
     text: message.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n'),
     model: message.model ?? model,
     tokens: Number.isFinite(tokens) ? tokens : null,
+    usage: Number.isFinite(tokens)
+      ? { input: message.usage.input_tokens, output: message.usage.output_tokens }
+      : {},
     cutOff: message.stop_reason === 'max_tokens' || message.stop_reason === 'model_context_window_exceeded',
   };
 }

@@ -1,7 +1,11 @@
 import { z } from 'zod';
 import { utcOrNull } from '../time/format.ts';
 
+/** What frames have cost: each stage's time in milliseconds, and the bytes of their pictures. */
+export type Work = Readonly<Record<'read' | 'encode' | 'store' | 'pictureBytes', number>>;
+
 export interface PipelineReport {
+  readonly work: Work;
   /** Frames that wait to be read, and the one being read. */
   readonly backlog: number;
   readonly stored: number;

@@ -102,6 +102,22 @@ export const recordingSettings = z.object({
   AFTERIMAGE_MIN_CAPTURE_INTERVAL_MS: integer(0, 3_600_000).default(400),
 });
 
+const unlessOff = z
+  .string()
+  .transform((value) => !/^(0|false)$/i.test(value))
+  .default(false);
+
+/** Both a client and the daemon may give these, and either one's opt-out holds. */
+export const optOutSettings = z.object({
+  AFTERIMAGE_DISABLE_TELEMETRY: unlessOff,
+  SCREENPIPE_DISABLE_TELEMETRY: unlessOff,
+  SCREENPIPE_TELEMETRY_DISABLED: unlessOff,
+  SCREENPIPE_MCP_SENTRY_DISABLED: unlessOff,
+  CI: unlessOff,
+});
+
+export const attributionSettings = z.object({ SCREENPIPE_MCP_CLIENT: z.string().optional() });
+
 export type BufferSettings = z.output<typeof bufferSettings>;
 export type VisionSettings = z.output<typeof visionSettings>;
 export type Toolset = (typeof TOOLSETS)[number];
@@ -109,7 +125,15 @@ export type Toolset = (typeof TOOLSETS)[number];
 const names = (...groups: z.ZodObject[]): string[] => groups.flatMap((group) => Object.keys(group.shape));
 
 /** What each client gives for itself. */
-export const CLIENT_GROUPS = [bufferSettings, pollingSettings, visionSettings, toolSettings, exportSettings];
+export const CLIENT_GROUPS = [
+  bufferSettings,
+  pollingSettings,
+  visionSettings,
+  toolSettings,
+  exportSettings,
+  attributionSettings,
+  optOutSettings,
+];
 export const DAEMON_GROUPS = [
   keySettings,
   portSettings,
@@ -117,6 +141,7 @@ export const DAEMON_GROUPS = [
   exportSettings,
   daemonSettings,
   recordingSettings,
+  optOutSettings,
 ];
 export const SETTING_NAMES = names(...CLIENT_GROUPS, ...DAEMON_GROUPS);
 export const DAEMON_SETTING_NAMES = names(...DAEMON_GROUPS);

@@ -42,6 +42,13 @@ export class Settings {
     );
   }
 
+  /** For variables that another library defines. A source that cannot be read gives none at all. */
+  withPrefix(prefix: string): Record<string, string> {
+    if (this.#layers.some(({ problem }) => problem !== undefined)) return {};
+    const entries = this.#layers.toReversed().flatMap(({ values }) => [...values]);
+    return Object.fromEntries(entries.filter(([name]) => name.startsWith(prefix)));
+  }
+
   /** What `read` would refuse among these groups. */
   problems(groups: readonly z.ZodObject[]): string[] {
     const problems = groups.flatMap((group) => {

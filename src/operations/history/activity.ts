@@ -228,5 +228,6 @@ export const activitySummary = defineOperation({
   input,
   output: summarySchema,
   run: summarise,
+  yields: ({ apps }) => ({ count: apps.length }),
   present: presentSummary,
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { HistoryHit, HistorySearch } from '../../actors/protocols.ts';
 import { Fault } from '../../domain/fault.ts';
+import { searchYield } from '../../domain/reports/events.ts';
 import { utc, utcOrNull } from '../../domain/time/format.ts';
 import { parseRange } from '../../domain/time/parse.ts';
 import {
@@ -173,6 +174,8 @@ const keywordSearch = defineOperation({
     const range = describeRange({ start: utcOrNull(request.start), end: utcOrNull(request.end) });
     return { ...result, range, matches: result.hits.map((hit) => matchJson(hit, url)) };
   },
+  yields: ({ matches, total }, given) =>
+    searchYield(given, { query: given.q, app: given.app_name, count: matches.length, total }),
   present({ matches, total, totalIsCapped: capped, whyEmpty, range }, { offset }) {
     if (total === 0) return [text(`No results found. ${whyEmpty}${range}`)];
     return [
@@ -205,6 +208,8 @@ const keywordRoute = defineOperation({
     const matches = (await ask(actors.history, 'search', request)).hits.map((hit) => matchJson(hit, url));
     return given.group ? grouped(matches) : matches;
   },
+  yields: ({ length }, given) =>
+    searchYield(given, { query: given.query, app: given.app_names, count: length, total: length }),
 });
 
 export const keywordOperations = [keywordSearch, keywordRoute];

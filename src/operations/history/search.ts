@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { searchYield } from '../../domain/reports/events.ts';
 import { excerpt } from '../../domain/search/excerpt.ts';
 import type { Page } from '../../domain/search/hit.ts';
 import { parseQuery } from '../../domain/search/query.ts';
@@ -176,6 +177,8 @@ const searchContent: Declaration<typeof input, Output> = {
       why_empty: whyEmpty,
     };
   },
+  yields: ({ data, pagination: { total } }, given) =>
+    searchYield(given, { query: given.q, app: given.app_name, count: data.length, total }),
   present: (page, given) => [
     text(describePage(page)),
     ...(given.include_frames ? presentFrames(page.data) : []),

@@ -10,6 +10,8 @@ export interface RelayEnds {
   /** `about` is the id of the request that a progress notification belongs to. */
   toClient(message: Message, about?: unknown): void;
   warn(warning: string): void;
+  /** The daemon could not be reached, or went in the middle of a call. */
+  onFailure(error: unknown): void;
 }
 
 const REPLAY_ID = 'afterimage-replay';
@@ -68,6 +70,7 @@ export class Relay {
     } catch (error) {
       const reason = error instanceof Error ? error.message : String(error);
       this.#ends.warn(reason);
+      this.#ends.onFailure(error);
       this.#failAll(reason);
     }
     this.#waiting = undefined;
@@ -85,7 +88,9 @@ export class Relay {
     this.#link = linked;
     socket.once('close', () => {
       this.#link = undefined;
-      this.#failAll('The Afterimage daemon stopped during the call. Try again: it starts by itself.');
+      const reason = 'The Afterimage daemon stopped during the call. Try again: it starts by itself.';
+      if (!this.isIdle) this.#ends.onFailure(new Error(reason));
+      this.#failAll(reason);
     });
     for (const warning of warnings) this.#ends.warn(warning);
     if (this.#handshake) {

@@ -1,4 +1,4 @@
-import { type Message, Relay } from './relay.ts';
+import { type Message, Relay, type RelayEnds } from './relay.ts';
 import { type Greeting, parseLine, readLines, toLine } from './wire.ts';
 
 /** After EOF, answers that are about to come still go out. The process is gone well within half a second. */
@@ -15,7 +15,7 @@ export function warnOnce(): (warning: string) => void {
 }
 
 /** Serves one MCP client on stdio, through the daemon. */
-export function runShim(home?: string, flags?: Greeting['flags']): void {
+export function runShim(onFailure: RelayEnds['onFailure'], home?: string, flags?: Greeting['flags']): void {
   let ended = false;
   const exitIfDone = (): void => {
     if (ended && relay.isIdle) process.stdout.write('', () => process.exit(0));
@@ -29,7 +29,7 @@ export function runShim(home?: string, flags?: Greeting['flags']): void {
     setTimeout(() => process.exit(0), LINGER_MS);
     exitIfDone();
   };
-  const relay = new Relay({ home, greeting: { role: 'mcp', flags }, toClient, warn: warnOnce() });
+  const relay = new Relay({ home, greeting: { role: 'mcp', flags }, toClient, warn: warnOnce(), onFailure });
 
   // The client has left, and nobody is there to tell.
   process.stdout.on('error', () => process.exit(0));

@@ -8,8 +8,12 @@ import type { DataFolder } from '../../adapters/data-folder/paths.ts';
 const CLIENT_ONLY =
   /^(ANTHROPIC_|VISION_|SCREENPIPE_|PHASH_|MAX_FRAME_|WEBP_|CAPTURE_MAX_|DEFAULT_POLLING_|AFTERIMAGE_(VISION_|TOOLSETS|API_AUTH|LISTEN_ON_LAN|ALLOWED_ORIGINS))/i;
 
+/** A client that has opted out of telemetry does not start a daemon that has not. */
+const OPT_OUTS = /^SCREENPIPE_(DISABLE_TELEMETRY|TELEMETRY_DISABLED|MCP_SENTRY_DISABLED)$/i;
+
 /** The rest of the shim's environment has nothing to do with us, and may hold other programs' secrets. */
-const OURS = /^(AFTERIMAGE_|DISPLAY$|XAUTHORITY$|WAYLAND_DISPLAY$|DBUS_\w+_BUS_ADDRESS$|XDG_RUNTIME_DIR$)/i;
+const OURS =
+  /^(AFTERIMAGE_|CI$|DISPLAY$|XAUTHORITY$|WAYLAND_DISPLAY$|DBUS_\w+_BUS_ADDRESS$|XDG_RUNTIME_DIR$)/i;
 
 function pick(keep: (name: string) => boolean): Record<string, string> {
   return Object.fromEntries(
@@ -35,7 +39,7 @@ export function startDaemon(folder: DataFolder): Promise<string | undefined> {
     env: {
       MALLOC_ARENA_MAX: '2',
       MALLOC_MMAP_THRESHOLD_: '131072',
-      ...pick((name) => !CLIENT_ONLY.test(name)),
+      ...pick((name) => !CLIENT_ONLY.test(name) || OPT_OUTS.test(name)),
       AFTERIMAGE_HOME: folder.home,
     },
     detached: true,

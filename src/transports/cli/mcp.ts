@@ -4,6 +4,7 @@ import { loadSettings } from '../../adapters/data-folder/settings-files.ts';
 import { messageOf } from '../../domain/fault.ts';
 import { accessSettings, keySettings, toolSettings } from '../../domain/settings/catalog.ts';
 import { runShim, warnOnce } from '../attach/shim.ts';
+import { reportMcpFailure } from './crash.ts';
 import { UsageError, warn } from './output.ts';
 
 export interface McpFlags {
@@ -53,7 +54,7 @@ export async function mcp(
   const { settings } = loadSettings({ home: folder.home, env: process.env, flags });
   const [problem] = given.toolsets === undefined ? [] : settings.problems([toolSettings]);
   if (problem) throw new UsageError(problem);
-  if (!given.http) return runShim(home, flags);
+  if (!given.http) return runShim((error) => void reportMcpFailure(error, 'stdio', home), home, flags);
 
   const port = wholeNumber('--port', given.port ?? DEFAULT_PORT, 65_535);
   const lan = given.listenOnLan === true;
@@ -68,7 +69,12 @@ export async function mcp(
     requireKey: given.requireKey === true,
     maxSessions: wholeNumber('--max-sessions', given.maxSessions, 10_000),
     idleMs: 1000 * wholeNumber('--session-idle-seconds', given.sessionIdleSeconds, 604_800),
-    ends: { home, greeting: { role: 'mcp', flags } as const, warn: warnOnce() },
+    ends: {
+      home,
+      greeting: { role: 'mcp', flags } as const,
+      warn: warnOnce(),
+      onFailure: (error: unknown) => void reportMcpFailure(error, 'http', home),
+    },
   };
   const { serveMcpOverHttp } = await import('../mcp/http-server.ts');
   await serveMcpOverHttp(options).catch((error: unknown) => {

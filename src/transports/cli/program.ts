@@ -12,7 +12,7 @@ import { record } from './record.ts';
 const JSON_FLAG = ['--json', 'print JSON'] as const;
 
 /** Established flags of `record` that ask for what is so already. Those that promise privacy are refused instead. */
-const ALREADY_SO = ['audio', 'keyboard-capture', 'clipboard-capture', 'meeting-detector', 'telemetry'].map(
+const ALREADY_SO = ['audio', 'keyboard-capture', 'clipboard-capture', 'meeting-detector'].map(
   (what) => `--disable-${what}`,
 );
 /** And those that tune something which this recorder does not have. */
@@ -63,6 +63,7 @@ export async function runCommandLine(): Promise<void> {
     .option('--api-auth [boolean]', 'with false, programs on this machine need no key for the REST API')
     .option('--listen-on-lan', 'serve the REST API to the network too, always with the key')
     .option('--disable-vision', 'keep the daemon and its API running, but record nothing')
+    .option('--disable-telemetry', 'send no traces, metrics or events, even if an OTLP endpoint is set')
     .option('--cpu-budget <percent>', 'the share of one core that reading may take on average (default: 25)')
     .option('--idle-capture-interval-ms <ms>', 'how often a still screen is checked (default: 5000)')
     .option('--min-capture-interval-ms <ms>', 'the least time between two frames of a monitor (default: 400)')

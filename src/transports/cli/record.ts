@@ -15,6 +15,7 @@ export interface RecordFlags {
   readonly apiAuth?: string | true;
   readonly listenOnLan?: true;
   readonly disableVision?: true;
+  readonly disableTelemetry?: true;
   readonly monitorId?: readonly string[];
   readonly cpuBudget?: string;
   readonly idleCaptureIntervalMs?: string;
@@ -42,6 +43,7 @@ function orderOf(flags: RecordFlags): RecordingOrder {
       ['AFTERIMAGE_API_AUTH', flags.apiAuth?.toString()],
       ['AFTERIMAGE_LISTEN_ON_LAN', flags.listenOnLan?.toString()],
       ['AFTERIMAGE_DISABLE_VISION', flags.disableVision?.toString()],
+      ['AFTERIMAGE_DISABLE_TELEMETRY', flags.disableTelemetry?.toString()],
       ['AFTERIMAGE_MONITORS', flags.monitorId?.join(',')],
       ['AFTERIMAGE_CPU_BUDGET', flags.cpuBudget],
       ['AFTERIMAGE_IDLE_CAPTURE_INTERVAL_MS', flags.idleCaptureIntervalMs],

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { Fault, toFault } from '../../domain/fault.ts';
+import type { Trace } from '../../domain/request.ts';
 import { ROUTES } from '../../operations/catalog.ts';
 import { authorise } from '../../operations/dispatcher.ts';
 import type { Caller, Operation } from '../../operations/operation.ts';
@@ -10,6 +11,7 @@ import { callerOf, type RestOptions, STATUS } from './callers.ts';
 import { corsHeaders } from './guards.ts';
 import { openApi } from './openapi.ts';
 import { servePage } from './page.ts';
+import { inRouteSpan } from './span.ts';
 import { parseShape, reshape } from './tables.ts';
 
 type Env = { Bindings: HttpBindings; Variables: { caller: Caller } };
@@ -34,21 +36,20 @@ async function serve(
   context: Context<Env>,
   operation: Operation,
   { dispatcher, onRequest }: RestOptions,
+  { requestId, trace }: { requestId: string; trace?: Trace },
 ): Promise<Response> {
   const { req } = context;
   const caller = context.get('caller');
-  const given = req.header(REQUEST_ID) ?? '';
-  const requestId = /^[\w-]{1,100}$/.test(given) ? given : randomUUID();
-  context.header(REQUEST_ID, requestId);
   // Before the body, which a caller with no key has no right to make us read.
   authorise(operation, caller);
-  const query = req.query();
+  const { token: _, ...query } = req.query();
   const shape = operation.tabular ? parseShape(query) : undefined;
   const dispatch = {
     operation,
     arguments: { ...query, ...(await bodyOf(context, caller)), ...req.param() },
     caller,
     requestId,
+    trace,
     signal: req.raw.signal,
   };
   const over = onRequest();
@@ -56,9 +57,24 @@ async function serve(
     .dispatch(dispatch)
     .finally(caller.transport === 'page' ? () => setTimeout(over, PAGE_LINGER_MS).unref() : over);
   if (file) return context.body(new Uint8Array(file.bytes), 200, file.headers);
+  if (value === undefined) return context.body(null, 204);
   if (!shape) return context.json(value);
   const { body, headers } = reshape(value, shape);
   return context.body(body, 200, headers);
+}
+
+function handle(
+  context: Context<Env>,
+  { operation, path }: (typeof ROUTES)[number],
+  options: RestOptions,
+): Promise<Response> {
+  const { req } = context;
+  const given = req.header(REQUEST_ID) ?? '';
+  const requestId = /^[\w-]{1,100}$/.test(given) ? given : randomUUID();
+  context.header(REQUEST_ID, requestId);
+  if (operation.quiet) return serve(context, operation, options, { requestId });
+  const call = { method: req.method, route: path, requestId, traceparent: req.header('traceparent') };
+  return inRouteSpan(call, (trace) => serve(context, operation, options, { requestId, trace }));
 }
 
 /** The REST API: the routes that the operations declare, and their description. */
@@ -66,6 +82,7 @@ export function createApp(options: RestOptions): Hono<Env> {
   const app = new Hono<Env>({ strict: false });
   app.use(async (context, next) => {
     const { incoming } = context.env;
+    options.dispatcher.requests++;
     context.set('caller', callerOf(incoming, options));
     const headers = {
       'Cache-Control': 'no-store',
@@ -76,8 +93,9 @@ export function createApp(options: RestOptions): Hono<Env> {
     return context.req.method === 'OPTIONS' ? context.body(null, 204) : next();
   });
   servePage(app);
-  for (const { operation, method, path } of ROUTES) {
-    if (method !== 'WS') app.on(method, path, (context) => serve(context, operation, options));
+  for (const route of ROUTES) {
+    const { method, path } = route;
+    if (method !== 'WS') app.on(method, path, (context) => handle(context, route, options));
     else
       app.get(path, (context) =>
         context.json({ error: `${path} is a WebSocket. Connect to it as one.` }, 426),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { Fault, type FaultCode } from '../../domain/fault.ts';
+import { attributeRest } from '../../domain/reports/attribution.ts';
 import type { Settings } from '../../domain/settings/resolve.ts';
 import type { Dispatcher } from '../../operations/dispatcher.ts';
 import type { Caller } from '../../operations/operation.ts';
@@ -51,6 +52,10 @@ export function callerOf(request: IncomingMessage, options: RestOptions): Caller
     id: randomUUID(),
     transport: isPage ? 'page' : 'rest',
     access: trusted ? 'full' : 'none',
+    attribution: attributeRest(
+      request.headers['x-screenpipe-client']?.toString(),
+      request.headers['x-screenpipe-agent']?.toString(),
+    ),
     settings: options.settings(),
   };
 }

@@ -15,8 +15,9 @@ const TABLE_PARAMETERS = [
   },
 ];
 
-function success({ method, operation: { output, tabular } }: Route): object {
+function success({ method, operation: { output, tabular, givesFile } }: Route): object {
   if (method === 'WS') return { 101: { description: 'A WebSocket of JSON text frames.' } };
+  if (!output && !givesFile) return { 204: { description: 'Success.' } };
   if (!output)
     return { 200: { description: 'The picture.', content: { 'image/jpeg': {}, 'image/png': {} } } };
   const { $schema: _, ...schema } = z.toJSONSchema(output);

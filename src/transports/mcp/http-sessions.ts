@@ -3,10 +3,18 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import {
   CancelledNotificationSchema,
+  type JSONRPCMessage,
   JSONRPCMessageSchema,
   RequestIdSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { Relay, type RelayEnds } from '../attach/relay.ts';
+import { type Message, Relay, type RelayEnds } from '../attach/relay.ts';
+
+/** The daemon never sees the HTTP request, so its trace context goes into the message, unless that has its own. */
+function withTraceparent(message: JSONRPCMessage, traceparent: unknown): Message {
+  if (typeof traceparent !== 'string' || !('method' in message) || message.method !== 'tools/call')
+    return { ...message };
+  return { ...message, params: { ...message.params, _meta: { traceparent, ...message.params?._meta } } };
+}
 
 /** One client's connection id: its HTTP transport, relayed to a socket of its own in the daemon. */
 export class HttpSession {
@@ -35,8 +43,8 @@ export class HttpSession {
           transport.send(data, { relatedRequestId: RequestIdSchema.safeParse(about).data }).catch(() => {});
       },
     });
-    transport.onmessage = (message) => {
-      relay.fromClient({ ...message });
+    transport.onmessage = (message, extra) => {
+      relay.fromClient(withTraceparent(message, extra?.requestInfo?.headers.traceparent));
       // A cancelled request gets no answer, which would leave its response open for good.
       const cancelled = CancelledNotificationSchema.safeParse(message).data?.params.requestId;
       if (cancelled !== undefined) transport.closeSSEStream(cancelled);

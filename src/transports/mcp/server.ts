@@ -1,19 +1,18 @@
-import { randomUUID } from 'node:crypto';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   CallToolRequestSchema,
-  type CallToolResult,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
   McpError,
   ReadResourceRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { Fault, messageOf } from '../../domain/fault.ts';
-import { type Dispatcher, mayCall } from '../../operations/dispatcher.ts';
+import { attributeMcp } from '../../domain/reports/attribution.ts';
+import type { Dispatcher } from '../../operations/dispatcher.ts';
 import { INSTRUCTIONS, RESOURCES } from '../../operations/guides.ts';
-import { type Caller, text } from '../../operations/operation.ts';
-import { describeTool, fitResult, noteUnknown, toolArguments, toolsFor } from './tools.ts';
+import type { Caller } from '../../operations/operation.ts';
+import { ToolCalls } from './tool-calls.ts';
+import { describeTool } from './tools.ts';
 
 const RESOURCE_NOT_FOUND = -32002;
 
@@ -27,10 +26,10 @@ export function createMcpServer(dispatcher: Dispatcher, caller: Caller, version:
     },
   );
 
-  const tools = toolsFor(caller);
-  const allowed = tools.filter((tool) => mayCall(tool, caller));
+  const calls = new ToolCalls(dispatcher, caller, version);
+  const configured = caller.settings.withPrefix('SCREENPIPE_MCP_CLIENT').SCREENPIPE_MCP_CLIENT;
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: allowed.map(describeTool) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: calls.allowed.map(describeTool) }));
   server.setRequestHandler(ListResourcesRequestSchema, () => ({
     resources: RESOURCES.map(({ read: _, ...listed }) => listed),
   }));
@@ -46,40 +45,15 @@ export function createMcpServer(dispatcher: Dispatcher, caller: Caller, version:
 
   server.setRequestHandler(
     CallToolRequestSchema,
-    async ({ params }, { signal, sendNotification }): Promise<CallToolResult> => {
-      const { name, arguments: given = {} } = params;
-      const requestId = randomUUID();
-      const _meta = { 'screenpipe/request_id': requestId };
+    ({ params }, { signal, sendNotification, requestId: id }) => {
       const progressToken = params._meta?.progressToken;
       const progress = (done: number, total: number, message: string): void => {
         if (progressToken === undefined) return;
         const notice = { progressToken, progress: done, total: Math.max(done, total), message };
         sendNotification({ method: 'notifications/progress', params: notice }).catch(() => {});
       };
-      try {
-        const operation = tools.find((tool) => tool.name === name);
-        if (!operation)
-          throw new Fault(
-            'not_found',
-            `Unknown tool. The tools are: ${allowed.map((tool) => tool.name).join(', ')}.`,
-          );
-        const dispatch = {
-          operation,
-          arguments: toolArguments(operation, given),
-          caller,
-          requestId,
-          signal,
-          progress,
-        };
-        const answer = await dispatcher.dispatch(dispatch);
-        return { content: fitResult([...answer.present(), ...noteUnknown(operation, given)]), _meta };
-      } catch (error) {
-        return {
-          isError: true,
-          content: [text(`Error executing ${name.slice(0, 100)}: ${messageOf(error)}`)],
-          _meta,
-        };
-      }
+      const attribution = attributeMcp(configured, server.getClientVersion()?.name);
+      return calls.call({ params, id, caller: { ...caller, attribution }, signal, progress });
     },
   );
 

@@ -53,6 +53,8 @@ async function greet(socket: Socket, message: unknown, options: SocketOptions): 
     id: randomUUID(),
     transport: hello.role === 'cli' ? 'cli' : hello.httpAccess ? 'http' : 'stdio',
     access: hello.httpAccess ?? 'full',
+    // An MCP client says who it is later.
+    attribution: { agent: 'unknown', source: hello.role === 'cli' ? 'app' : 'mcp' },
     // That of the listener means nothing to a client that came over HTTP.
     cwd: hello.httpAccess ? undefined : hello.cwd,
     settings,
