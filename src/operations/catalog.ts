@@ -9,6 +9,7 @@ import { memoryOperations } from './history/memories.ts';
 import { searchOperations } from './history/search.ts';
 import { queryRecordings } from './history/sql.ts';
 import { tagOperations } from './history/tags.ts';
+import { timelineOperations } from './history/timeline.ts';
 import { captureOperations } from './live/capture.ts';
 import { liveOperations } from './live/view.ts';
 import type { Operation } from './operation.ts';
@@ -32,6 +33,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...statusOperations,
   skills,
   ...streamOperations,
+  ...timelineOperations,
   ...controlOperations,
   ...telemetryOperations(() => OPERATIONS.flatMap(({ name, tool }) => (tool ? name : []))),
 ];

@@ -2,6 +2,8 @@ import { Database, storeFault } from './database.ts';
 import { findMemories, getMemory } from './memories.ts';
 import { PictureFiles } from './picture-files.ts';
 import { activity, latest, presenceStates } from './reading/activity.ts';
+import { day } from './reading/day.ts';
+import { DiskMeter } from './reading/disk-use.ts';
 import {
   frameDetails,
   framesDuring,
@@ -19,6 +21,7 @@ import type { StorePaths } from './writer.ts';
  */
 export function createReader(paths: StorePaths) {
   const files = new PictureFiles(paths.pictures);
+  const disk = new DiskMeter(paths);
   let connection: Database | undefined;
   const query =
     <Input, Output>(work: (db: Database, input: Input) => Output) =>
@@ -37,6 +40,7 @@ export function createReader(paths: StorePaths) {
     findMemories: query(findMemories),
     getMemory: query(getMemory),
     activity: query(activity),
+    day: query(day),
     frameDetails: query(frameDetails),
     framesDuring: query(framesDuring),
     nextFrame: query((db, input: NextFrameQuery) => nextFrame(db, files, input)),
@@ -44,6 +48,7 @@ export function createReader(paths: StorePaths) {
     pictureRecords: query((db, frameId: number) => pictureRecords(db, files, frameId)),
     presenceStates: query(presenceStates),
     lastFrameAt: query((db, _: undefined) => latest(db, 'frames')),
+    diskUse: (_: undefined) => disk.measure(),
     close: (): void => connection?.close(),
   };
 }

@@ -8,6 +8,8 @@ import { Message, Notice } from '../notice.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
 import { token } from '../token.ts';
 import { useWatched } from '../watched.ts';
+import { Banner } from './banner.tsx';
+import { Recording } from './recording.tsx';
 
 const TIMELINE = { title: 'Timeline', path: '/timeline', View: Timeline };
 /** The tabs. An address that is no other tab's belongs to the timeline. */
@@ -58,7 +60,9 @@ export function Shell() {
             </Link>
           ))}
         </nav>
+        {signedInAs && <Recording />}
       </header>
+      {signedInAs && <Banner />}
       <main>{signedInAs ? <Guarded key={view.path} View={view.View} /> : <SignedOut />}</main>
     </div>
   );

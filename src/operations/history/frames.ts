@@ -201,7 +201,7 @@ const getFrame = defineOperation({
   title: "A frame's picture",
   description: "A recorded frame's picture at its native size. PNG gives the stored pixels exactly.",
   effect: 'read',
-  routes: ['GET /frames/:frame_id', 'GET /frame/:frame_id'],
+  routes: ['GET /frames/:frame_id'],
   input: frameId.extend({
     format: z.enum(['jpeg', 'png']).default('jpeg'),
     redact_pii: z.boolean().default(false),
