@@ -1,7 +1,8 @@
-// Writes docs/tools.md from the operations' declarations. With --check, it fails if that file is stale instead.
+// Writes docs/tools.md from the operations' declarations, and has the charts drawn. With --check, it fails if that
+// file is stale instead.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureBuild, fail, ROOT } from './prepare.js';
+import { ensureBuild, fail, ROOT, run } from './prepare.js';
 
 ensureBuild();
 const { OPERATIONS, ROUTES } = await import('../dist/operations/catalog.js');
@@ -52,5 +53,7 @@ const page = `${[
 ].join('\n\n')}\n`;
 
 const path = join(ROOT, 'docs/tools.md');
-if (!process.argv.includes('--check')) writeFileSync(path, page);
-else if (readFileSync(path, 'utf8') !== page) fail('docs/tools.md is stale. Run `npm run docs`.');
+if (!process.argv.includes('--check')) {
+  writeFileSync(path, page);
+  run(process.execPath, ['scripts/charts.js', '--docs']);
+} else if (readFileSync(path, 'utf8') !== page) fail('docs/tools.md is stale. Run `npm run docs`.');

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { SETTING_NAMES } from '../src/domain/settings/catalog.ts';
 
-test('the tool reference is current', () => {
-  const { status, stderr } = spawnSync(process.execPath, ['scripts/tool-reference.js', '--check'], {
+test.each(['tool-reference', 'charts'])('what scripts/%s.js writes in docs/ is current', (script) => {
+  const { status, stderr } = spawnSync(process.execPath, [`scripts/${script}.js`, '--check'], {
     encoding: 'utf8',
   });
   expect(status, stderr).toBe(0);

@@ -139,6 +139,7 @@ export const captureSessionMachine = setup({
     starting: {
       entry: assign({ state: 'starting' }),
       invoke: {
+        id: 'locate',
         src: 'locate',
         input: ({ context }) => planOf(context).source,
         onDone: {

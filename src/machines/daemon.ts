@@ -21,7 +21,7 @@ export function daemonMachine({ actors, exitAfterMs, isRecording, onFailure, flu
     const actions = ({ event }: { event: { error: unknown } }): void => onFailure(name, event.error);
     const states = {
       up: { invoke: { id: name, systemId: name, src, onError: { target: 'restarting', actions } } },
-      restarting: { after: { [RESTART_MS]: 'up' } },
+      restarting: { after: { restart: 'up' } },
     };
     return [name, { initial: 'up', states }];
   });
@@ -44,17 +44,18 @@ export function daemonMachine({ actors, exitAfterMs, isRecording, onFailure, flu
               initial: 'unattended',
               states: {
                 attended: {
-                  always: { guard: ({ context }) => context.clients === 0, target: 'unattended' },
+                  always: { guard: 'hasNoClient', target: 'unattended' },
                   on: { shutdown: 'flushing' },
                 },
                 unattended: {
-                  always: { guard: ({ context }) => context.clients > 0, target: 'attended' },
-                  after: { exitAfter: { guard: () => !isRecording(), target: 'flushing' } },
+                  always: { guard: 'hasClient', target: 'attended' },
+                  after: { exitAfter: { guard: 'isNotRecording', target: 'flushing' } },
                   on: { shutdown: 'flushing' },
                 },
                 flushing: {
                   invoke: {
-                    src: fromPromise(flush),
+                    id: 'flush',
+                    src: 'flush',
                     onDone: '#daemon.stopped',
                     onError: {
                       target: '#daemon.stopped',
@@ -69,6 +70,14 @@ export function daemonMachine({ actors, exitAfterMs, isRecording, onFailure, flu
         stopped: { type: 'final' },
       },
     },
-    { delays: { exitAfter: exitAfterMs } },
+    {
+      actors: { flush: fromPromise(flush) },
+      guards: {
+        hasClient: ({ context }) => context.clients > 0,
+        hasNoClient: ({ context }) => context.clients === 0,
+        isNotRecording: () => !isRecording(),
+      },
+      delays: { restart: RESTART_MS, exitAfter: exitAfterMs },
+    },
   );
 }

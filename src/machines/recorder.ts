@@ -44,6 +44,7 @@ export const recorderMachine = setup({
   guards: {
     isWanted: () => false,
     isPaused: () => false,
+    isLocked: ({ event }) => event.type === 'looked' && event.locked,
   },
   actions: {
     closeDevices: () => {},
@@ -85,7 +86,7 @@ export const recorderMachine = setup({
     off: { entry: assign({ state: 'off' }) },
     paused: {
       entry: [assign({ state: 'paused' }), 'forgetScreen', 'closeDevices'],
-      invoke: { src: 'notePause', onError: {} },
+      invoke: { id: 'notePause', src: 'notePause', onError: {} },
       initial: 'holding',
       states: {
         holding: {
@@ -100,6 +101,7 @@ export const recorderMachine = setup({
     },
     watching: {
       invoke: {
+        id: 'watch',
         src: 'watch',
         onError: { target: 'waiting', actions: { type: 'noteFailure', params: ({ event }) => event } },
       },
@@ -111,7 +113,7 @@ export const recorderMachine = setup({
       },
       on: {
         looked: [
-          { guard: ({ event }) => event.locked, target: '.locked', actions: 'forgetScreen' },
+          { guard: 'isLocked', target: '.locked', actions: 'forgetScreen' },
           {
             target: '.recording',
             actions: [
