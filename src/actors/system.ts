@@ -106,9 +106,12 @@ export function createSystem(
       onFailure: (actor, error) => failed('actor.failed', actor, error),
       async flush() {
         stopping.abort();
-        await ask(actors.recorder, 'reconsider', undefined);
-        await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
-        await host.flushTelemetry();
+        try {
+          await ask(actors.recorder, 'reconsider', undefined);
+          await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
+        } finally {
+          await host.flushTelemetry();
+        }
         // The last connection to close folds the WAL into the database, and only the writer can.
         actors.storeReader.release();
         await workers.ended(actors.storeReader.name);

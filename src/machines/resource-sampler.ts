@@ -64,12 +64,15 @@ export const resourceSamplerMachine = setup({
       },
       states: {
         sampling: {
-          after: { sample: { target: 'sampling', reenter: true, actions: 'measure' } },
+          initial: 'waiting',
           on: { sampled: { actions: 'addSample' } },
+          states: {
+            waiting: { after: { sample: { target: 'waiting', reenter: true, actions: 'measure' } } },
+          },
         },
         reporting: {
           initial: 'gathering',
-          on: { windowFull: { target: '.sending', reenter: true } },
+          on: { windowFull: '.sending' },
           states: {
             gathering: {},
             sending: {
@@ -85,7 +88,12 @@ export const resourceSamplerMachine = setup({
             },
           },
         },
-        counting: { after: { traffic: { target: 'counting', reenter: true, actions: 'reportTraffic' } } },
+        traffic: {
+          initial: 'counting',
+          states: {
+            counting: { after: { traffic: { target: 'counting', reenter: true, actions: 'reportTraffic' } } },
+          },
+        },
       },
     },
   },

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -83,6 +83,17 @@ export class App {
     });
   }
 
+  /** A command that goes on running, with its stdin open. */
+  start(args) {
+    const child = spawn(process.execPath, [ENTRY, ...args], { env: this.env, cwd: this.cwd });
+    let stderr = '';
+    child.stderr.on('data', (chunk) => {
+      stderr += chunk;
+    });
+    this.#clients.push({ close: () => child.kill() });
+    return { child, stderr: () => stderr };
+  }
+
   async cli(...args) {
     const { code, stdout, stderr } = await this.run(args);
     expect(code, stderr).toBe(0);
@@ -93,7 +104,7 @@ export class App {
     return JSON.parse(await this.cli('status', '--json'));
   }
 
-  async connect({ env = {}, command = [process.execPath, ENTRY, 'mcp'] } = {}) {
+  async connect({ env = {}, name = 'test', command = [process.execPath, ENTRY, 'mcp'] } = {}) {
     const [program, ...args] = command;
     const transport = new StdioClientTransport({
       command: program,
@@ -106,7 +117,7 @@ export class App {
     transport.stderr.on('data', (chunk) => {
       stderr += chunk;
     });
-    const client = new Client({ name: 'test', version: '1' });
+    const client = new Client({ name, version: '1' });
     this.#clients.push(client);
     await client.connect(transport);
     return shorthands(client, () => stderr);

@@ -52,10 +52,10 @@ export async function serveHttp(app, ...flags) {
   const url = `http://127.0.0.1:${port}`;
   const sessions = async () => (await (await fetch(`${url}/health`)).json()).sessions;
   await eventually(sessions);
-  const connect = async (key) => {
-    const client = new Client({ name: 'test', version: '1' });
+  const connect = async (key, { name = 'test', headers } = {}) => {
+    const client = new Client({ name, version: '1' });
     const transport = new StreamableHTTPClientTransport(new URL(`${url}/mcp`), {
-      requestInit: { headers: key ? { authorization: `Bearer ${key}` } : {} },
+      requestInit: { headers: { ...headers, ...(key && { authorization: `Bearer ${key}` }) } },
     });
     await client.connect(transport);
     onTestFinished(() => client.close());

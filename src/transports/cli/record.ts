@@ -102,6 +102,8 @@ export async function record(folder: DataFolder, flags: RecordFlags): Promise<vo
   // Closing the terminal counts too: recording must never go on when the user thinks that it has ended.
   if (!flags.detach)
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interrupted.abort());
+  // A daemon that starts now would otherwise send what it has before it hears the order.
+  if (flags.disableTelemetry) process.env.AFTERIMAGE_DISABLE_TELEMETRY = 'true';
   const client = await DaemonClient.start(folder);
   const { text } = await client.call('record', orderOf(flags));
   warn([...client.warnings, ...JSON.parse(text)]);
