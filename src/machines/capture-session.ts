@@ -1,7 +1,7 @@
 import { assertEvent, assign, enqueueActions, fromCallback, fromPromise, sendTo, setup } from 'xstate';
 import { Fault, messageOf } from '../domain/fault.ts';
 import type { LiveFrame } from '../domain/live/frame-ring.ts';
-import type { Exchange, Reply, Request } from '../domain/request.ts';
+import type { Exchange, Reply, Request, Trace } from '../domain/request.ts';
 import type { Source } from '../domain/screen/source.ts';
 import type { BufferSettings } from '../domain/settings/catalog.ts';
 
@@ -10,6 +10,11 @@ export interface SessionPlan {
   readonly settings: BufferSettings;
   /** The client that started it. The session ends when that client leaves. */
   readonly starter: string;
+}
+
+export interface Locating {
+  readonly source: Source;
+  readonly trace: Trace | undefined;
 }
 
 export interface Captured {
@@ -85,7 +90,7 @@ function planOf({ plan }: Context): SessionPlan {
 export const captureSessionMachine = setup({
   types: {} as { context: Context; events: Request<CaptureProtocol> | CameraEvent },
   actors: {
-    locate: fromPromise<Source, Source>(async ({ input }) => input),
+    locate: fromPromise<Source, Locating>(async ({ input }) => input.source),
     camera: fromCallback<CameraCommand, SessionPlan>(() => {}),
   },
   guards: {
@@ -141,7 +146,10 @@ export const captureSessionMachine = setup({
       invoke: {
         id: 'locate',
         src: 'locate',
-        input: ({ context }) => planOf(context).source,
+        input: ({ context, event }) => ({
+          source: planOf(context).source,
+          trace: 'call' in event ? event.call.trace : undefined,
+        }),
         onDone: {
           target: 'open',
           actions: [

@@ -102,21 +102,30 @@ export class Dispatcher {
         ask(address, type, input, { signal, progress, trace, deadlineMs }),
     };
     const answer = await operation.perform(given, context);
-    if (answer.yielded) this.#reportYield(caller, answer.yielded).catch(() => {});
+    if (answer.yielded) this.#reportYield(caller, answer.yielded, trace).catch(() => {});
     return answer;
   }
 
-  async #reportYield({ attribution, transport, settings }: Caller, { count, search }: Yield): Promise<void> {
+  async #reportYield(
+    { attribution, transport, settings }: Caller,
+    { count, search }: Yield,
+    trace: Trace | undefined,
+  ): Promise<void> {
     const { anything, valueReports } = consentOf(settings);
     const { agent, source } = attribution;
     const isMcp = transport === 'stdio' || transport === 'http';
     // An MCP server that calls REST reports its value through a route of its own, and must not count twice.
     if (count > 0 && valueReports && (isMcp || source === 'api' || source === 'unknown')) {
       const agent_client = agent === 'unknown' && !isMcp ? 'direct_api' : agent;
-      await ask(this.#actors.reports, 'value', { surface: isMcp ? 'mcp' : 'api', agent_client });
+      await ask(this.#actors.reports, 'value', { surface: isMcp ? 'mcp' : 'api', agent_client }, { trace });
     }
     if (search && anything)
-      await ask(this.#actors.searchSampler, 'searched', { ...attribution, search, at: Date.now() });
+      await ask(
+        this.#actors.searchSampler,
+        'searched',
+        { ...attribution, search, at: Date.now() },
+        { trace },
+      );
   }
 
   #reportCrash({ operation, caller }: Dispatch, error: Fault): void {

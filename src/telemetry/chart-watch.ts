@@ -18,7 +18,7 @@ export class ChartWatch {
 
   /** For `createActor`. */
   readonly inspect = (seen: InspectionEvent): void => {
-    if (seen.type === '@xstate.event') {
+    if (seen.type === '@xstate.event' && seen.event.type !== 'xstate.init') {
       const watched = this.#of(seen.actorRef);
       watched.events++;
       watched.lastEvent = seen.event.type;

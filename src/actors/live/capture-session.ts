@@ -10,6 +10,7 @@ import {
   type CameraEvent,
   type Captured,
   captureSessionMachine,
+  type Locating,
   type SessionPlan,
 } from '../../machines/capture-session.ts';
 import { type AskOptions, ask } from '../ask.ts';
@@ -107,8 +108,8 @@ class Camera {
 export function captureSessionActor(actors: Directory): AnyActorLogic {
   return captureSessionMachine.provide({
     actors: {
-      locate: fromPromise<Source, Source>(({ input, signal }) =>
-        ask(actors.screen, 'locate', input, { signal }),
+      locate: fromPromise<Source, Locating>(({ input: { source, trace }, signal }) =>
+        ask(actors.screen, 'locate', source, { signal, trace }),
       ),
       camera: fromCallback<CameraCommand, SessionPlan>(({ input, receive, sendBack }) => {
         const camera = new Camera(actors, input, sendBack);
