@@ -10,6 +10,7 @@ import { searchOperations } from './history/search.ts';
 import { queryRecordings } from './history/sql.ts';
 import { tagOperations } from './history/tags.ts';
 import { timelineOperations } from './history/timeline.ts';
+import { typedSearch } from './history/typed-search.ts';
 import { captureOperations } from './live/capture.ts';
 import { liveOperations } from './live/view.ts';
 import type { Operation } from './operation.ts';
@@ -34,6 +35,7 @@ export const OPERATIONS: readonly Operation[] = [
   skills,
   ...streamOperations,
   ...timelineOperations,
+  typedSearch,
   ...controlOperations,
   ...telemetryOperations(() => OPERATIONS.flatMap(({ name, tool }) => (tool ? name : []))),
 ];

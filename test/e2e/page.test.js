@@ -74,7 +74,7 @@ test('a day is scrubbed by keyboard and by pointer, and the address keeps in ste
   await page.getByRole('button', { name: 'Previous recorded day' }).click();
   await shows(viewer(page), /has text but no picture.*weeks before/s);
   await page.getByLabel('Day', { exact: true }).fill('2026-02-25');
-  await shows(page.getByRole('main'), /Nothing was recorded on Wednesday,? 25 February 2026/);
+  await shows(page.getByRole('main'), /Wednesday,? 25 February 2026\s+Nothing was recorded on this day/);
 
   const data = [{ file_path, timestamp: at(5), app_name: 'Calendar' }];
   await app.send('POST', '/add', { device_name: 'side', content: { content_type: 'frames', data } });
@@ -112,7 +112,9 @@ test('search follows the typing, filters narrow it, and what looks like HTML sta
     field.fill('invo'),
   ]);
   await listsHits(page, markup, 'invoice totals', 'the invoice for March');
-  await field.pressSequentially('ice');
+  await field.pressSequentially('ice mar');
+  await listsHits(page, 'the invoice for March');
+  await field.fill('invoice');
   await eventually(async () =>
     expect(await hits(page).locator('mark').allInnerTexts()).toEqual(['invoice', 'invoice', 'invoice']),
   );
@@ -195,6 +197,12 @@ test("a tool's link leads to the recorded frame, whose words are marked and sele
   await page.mouse.move(word.x + word.width - 1, middle, { steps: 3 });
   await page.mouse.up();
   expect(await selection()).toBe('marmalade');
+  const first = await viewer(page).getByText('first', { exact: true }).boundingBox();
+  await page.mouse.move(first.x + 1, first.y + first.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(word.x + word.width - 1, middle, { steps: 3 });
+  await page.mouse.up();
+  expect(await selection()).toBe('first the plain line\nthen the marmalade');
 
   const bar = page.getByRole('banner');
   await shows(bar, /\d [kM]B on disk\s+Recording/);

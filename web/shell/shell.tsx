@@ -19,8 +19,8 @@ function SignedOut() {
   const problem = useWatched(signInProblem);
   return (
     <Notice title="This browser is signed out">
-      {problem && <Message text={problem} />}
-      <Message text="Run `afterimage open` in a terminal to sign in. This tab will then carry on by itself." />
+      <Message text={problem ?? 'Run `afterimage open` in a terminal to sign in.'} />
+      <p>This tab will then carry on by itself.</p>
     </Notice>
   );
 }

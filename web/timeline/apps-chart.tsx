@@ -4,6 +4,8 @@ import { show } from './moves.ts';
 
 /** A browser has hundreds of titles a day. Search finds the rest. */
 const WINDOWS_SHOWN = 6;
+/** So few have room to show their windows from the start. */
+const FEW_APPS = 3;
 
 /** The day's time by app, which is also the band's legend. Each app opens to its windows. */
 export function AppsChart({ day }: { readonly day: ShownDay }) {
@@ -15,8 +17,8 @@ export function AppsChart({ day }: { readonly day: ShownDay }) {
         {total > 0 && <span class="muted">{lengthOf(total)} active</span>}
       </header>
       {total === 0 && <p class="muted side-note">No time was spent in any app on this day.</p>}
-      {day.apps.map(({ app, ms, windows }, rank) => (
-        <details key={app} open={rank === 0}>
+      {day.apps.map(({ app, ms, windows }) => (
+        <details key={app} open={day.apps.length <= FEW_APPS}>
           <summary>
             <span class="one-line">{appName(app)}</span>
             <span>{lengthOf(ms)}</span>

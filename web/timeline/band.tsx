@@ -53,8 +53,8 @@ export function Band({ day, frames, hits, view, width }: Props) {
         <pattern id="away" width="6" height="6" patternUnits="userSpaceOnUse">
           <circle cx="3" cy="3" r="1" />
         </pattern>
-        <pattern id="locked" width="6" height="6" patternUnits="userSpaceOnUse">
-          <rect width="6" height="6" />
+        <pattern id="locked" width="4" height="4" patternUnits="userSpaceOnUse">
+          <path d="M0 0h4v1H1v3H0z" />
         </pattern>
         <pattern id="paused" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
           <rect width="2" height="6" />

@@ -1,4 +1,4 @@
-import { dateOf, momentOf } from '../format.ts';
+import { dateOf } from '../format.ts';
 import { Message, Notice } from '../notice.tsx';
 import { health } from '../shell/health.ts';
 import { useWatched } from '../watched.ts';
@@ -11,9 +11,10 @@ export function EmptyDay({ day }: { readonly day: ShownDay }) {
   const nearest = day.earlier ?? day.later;
   if (nearest !== null)
     return (
-      <Notice title={`Nothing was recorded on ${dateOf(day.start)}`}>
+      <Notice title={dateOf(day.start)}>
+        <p>Nothing was recorded on this day.</p>
         <button type="button" class="control" onClick={() => show({ kind: 'moment', at: nearest })}>
-          Go to {momentOf(nearest)}
+          Go to the {day.earlier === null ? 'first frame after' : 'last frame before'} it
         </button>
       </Notice>
     );

@@ -27,7 +27,8 @@ export function Hits({ found: { findings, isStale, error, more }, search, day, f
       </Notice>
     );
   if (!findings) return <p class="muted side-note">Searching…</p>;
-  const { hits, total, total_is_capped: isCapped, loose, why_empty: whyEmpty = '' } = findings;
+  const { hits, total, total_is_capped: isCapped, q, loose, why_empty: whyEmpty = '' } = findings;
+  const isFinished = !isStale && q !== search.q.trim();
   if (total === 0)
     return (
       <Notice title="Nothing found">
@@ -41,7 +42,9 @@ export function Hits({ found: { findings, isStale, error, more }, search, day, f
           {isCapped && 'At least '}
           {countOf(total, 'hit')}
         </h2>
-        <span class="muted">{loose ? 'Partial matches' : 'Newest first'}</span>
+        <span class="muted one-line">
+          {loose ? 'Partial matches' : isFinished ? `For “${q}”` : 'Newest first'}
+        </span>
       </header>
       <ol ref={list}>
         {hits.map(({ frame_id: id, app, title, first_seen: from, last_seen: to, excerpt }) => (

@@ -25,6 +25,7 @@ function Line({ box, words }: FrameView['lines'][number]) {
         const natural = ((ruler?.measureText(word).width ?? 0) * box.height) / RULER_PX;
         return <span style={{ letterSpacing: `${(width - natural) / [...word].length}px` }}>{word}</span>;
       })}
+      <br />
     </div>
   );
 }

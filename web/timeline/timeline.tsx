@@ -30,7 +30,7 @@ function MonitorChoice({ day, position }: { day: ShownDay; position: Position })
     >
       {day.monitors.map(({ name }) => (
         <option key={name} value={name}>
-          {name}
+          Monitor: {name}
         </option>
       ))}
     </select>
@@ -69,11 +69,12 @@ export function Timeline() {
           {day && position && day.monitors.length > 1 && <MonitorChoice day={day} position={position} />}
           <SearchForm search={search} apps={day?.apps.map(({ app }) => app) ?? []} onStep={stepThroughHits} />
         </div>
-        {isSearching(search) ? (
-          <Hits found={found} search={search} day={day} frameId={position?.frame.id} />
-        ) : (
-          day && <AppsChart day={day} />
+        {isSearching(search) && (
+          <div class="side-found">
+            <Hits found={found} search={search} day={day} frameId={position?.frame.id} />
+          </div>
         )}
+        {day && <AppsChart day={day} />}
       </aside>
       {problem && (
         <Notice title="This cannot be shown" isProblem>

@@ -1,24 +1,16 @@
 import { z } from 'zod';
-import type { HistorySearch } from '../../actors/protocols.ts';
 import { Fault } from '../../domain/fault.ts';
 import { textOfFrame } from '../../domain/recording/frame.ts';
 import { locate } from '../../domain/search/matches.ts';
 import { inPieces } from '../../domain/search/pieces.ts';
 import { placedWords } from '../../domain/search/placed-words.ts';
 import { termsOf } from '../../domain/search/query.ts';
-import { parseRange } from '../../domain/time/parse.ts';
-import { daySchema, diskUseSchema, findingsSchema, frameViewSchema } from '../../domain/timeline.ts';
-import { count, endTime, id, startTime, words } from '../fields.ts';
+import { daySchema, diskUseSchema, frameViewSchema } from '../../domain/timeline.ts';
+import { id, words } from '../fields.ts';
 import { defineOperation } from '../operation.ts';
 
 /** The day on which the clocks go back has 25 hours, and in one place 26. */
 const LONGEST_DAY_MS = 26 * 3_600_000;
-/** Three lines of the list of hits. */
-const EXCERPT_LENGTH = 130;
-/** A shorter beginning is that of so many words that it says nothing, and it reads much of the index. */
-const SHORTEST_BEGINNING = 3;
-/** More than anyone scrolls through, and still quick to draw. */
-const MOST_HITS = 1000;
 
 const day = defineOperation({
   name: 'page-day',
@@ -88,50 +80,6 @@ const picture = defineOperation({
   file: ({ picture }) => ({ bytes: picture.bytes, headers: { 'Content-Type': picture.mimeType } }),
 });
 
-const search = defineOperation({
-  name: 'page-search',
-  title: 'Search while the user types',
-  description:
-    'Hits with marked excerpts, for the page. When no screen had all the words whole, it looks for their beginnings, as the last may be half typed.',
-  effect: 'read',
-  routes: ['GET /page/search'],
-  input: z.object({
-    q: words.default(''),
-    app_name: words.optional(),
-    window_name: words.optional(),
-    start_time: startTime.optional(),
-    end_time: endTime.optional(),
-    limit: count.max(MOST_HITS).default(20),
-  }),
-  output: findingsSchema,
-  async run(given, { ask, actors }) {
-    const find = async (q: string, loose: boolean) => {
-      const request: HistorySearch = {
-        ...parseRange(given, Date.now()),
-        ...{ query: q, fuzzy: loose, app: given.app_name, window: given.window_name },
-        ...{ screen: true, audio: false, limit: given.limit, offset: 0 },
-        cut: { limit: EXCERPT_LENGTH, style: 'brief' },
-      };
-      const { hits, total, totalIsCapped, whyEmpty } = await ask(actors.history, 'search', request);
-      const terms = termsOf(request);
-      return {
-        hits: hits
-          .filter((hit) => hit.kind === 'screen')
-          .map(({ frameId, app, title, firstSeen, lastSeen, text }) => ({
-            ...{ frame_id: frameId, app, title, first_seen: firstSeen, last_seen: lastSeen },
-            excerpt: inPieces(text, terms),
-          })),
-        ...{ total, total_is_capped: totalIsCapped, q, loose, why_empty: whyEmpty },
-      };
-    };
-    const whole = await find(given.q, false);
-    const beginnings = given.q.split(/\s+/).filter((word) => word.length >= SHORTEST_BEGINNING);
-    if (whole.total > 0 || beginnings.length === 0) return whole;
-    const begun = await find(beginnings.join(' '), true);
-    return begun.total > 0 ? begun : whole;
-  },
-});
-
 const disk = defineOperation({
   name: 'page-disk',
   title: 'Disk use',
@@ -144,4 +92,4 @@ const disk = defineOperation({
   run: (_, { ask, actors }) => ask(actors.storeReader, 'diskUse', undefined),
 });
 
-export const timelineOperations = [day, frame, picture, search, disk];
+export const timelineOperations = [day, frame, picture, disk];
