@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { expect, onTestFinished } from 'vitest';
+import { afterAll, expect, onTestFinished } from 'vitest';
 
 const FLAGS = [
   ...['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-sync'],
@@ -16,13 +16,17 @@ function findChromium() {
   return path;
 }
 
+/** One for each test file, since starting it takes longer than most tests. Its contexts share nothing. */
+let browser;
+afterAll(async () => (await browser)?.close());
+
 /**
  * A tab in a real Chromium that has never signed in, closed after the test. `options` are Playwright's for a
  * context. The test fails if any tab throws, breaks the content security policy or calls on another origin.
  */
 export async function openTab(app, options = {}) {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
-  const context = await browser.newContext({
+  browser ??= chromium.launch({ executablePath: findChromium(), args: FLAGS });
+  const context = await (await browser).newContext({
     baseURL: app.url,
     viewport: { width: 1440, height: 900 },
     locale: 'en-GB',
@@ -38,7 +42,7 @@ export async function openTab(app, options = {}) {
     if (url.protocol !== 'data:' && url.origin !== app.url) offences.push(`It asked for ${url}`);
   });
   onTestFinished(async () => {
-    await browser.close();
+    await context.close();
     expect(offences).toEqual([]);
   });
   return context.newPage();

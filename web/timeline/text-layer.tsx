@@ -2,11 +2,14 @@ import { useMemo } from 'preact/hooks';
 import type { Rect } from '../../src/domain/pixels/rect.ts';
 import type { FrameView } from '../../src/domain/timeline.ts';
 
-/** The size at which words are measured. The family is the style sheet's for `.text-layer`. */
+/**
+ * The size at which words are measured. The family is that of `.text-layer`: only where words begin is stored, so
+ * their letters are spread evenly, as they are for the marks.
+ */
 const RULER_PX = 100;
 const ruler = document.createElement('canvas').getContext('2d');
 if (ruler) {
-  ruler.font = `${RULER_PX}px sans-serif`;
+  ruler.font = `${RULER_PX}px monospace`;
   ruler.fontKerning = 'none';
 }
 
