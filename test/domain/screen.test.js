@@ -41,17 +41,25 @@ test('a look is due when drawing settles, or soon even if it never does', () => 
   expect(playing(60_000).dueAt()).toBe(1200);
 });
 
-test('video gets a slow beat of its own, holds up nothing, and is looked at once more when it stops', () => {
+test('a page that has settled does not wait long for a part that goes on being drawn', () => {
+  const activity = playing(1000);
+  activity.drawn(rect(0, 0, 1000, 701), 0);
+  activity.drawn(VIDEO, 1000);
+  expect(activity.dueAt()).toBe(560);
+});
+
+test('video gets a slow beat of its own, holds up nothing, and outlasts a stutter but not a stop', () => {
   const activity = playing(2500);
-  expect(activity.take(2500).restless).toEqual([VIDEO]);
-  activity.markVideo(VIDEO, 2500);
+  expect(activity.take(2500).live).toEqual([VIDEO]);
+  activity.markVideo([VIDEO], 2500);
   activity.drawn(VIDEO, 2900);
   activity.drawn(rect(990, 690, 50, 50), 2900);
   activity.drawn(VIDEO, 3150);
   expect(activity.dueAt()).toBe(3180);
-  expect(activity.take(3180)).toEqual({ dirty: [rect(960, 672, 40, 29)], restless: [] });
+  expect(activity.take(3180)).toEqual({ dirty: [rect(960, 672, 40, 29)], live: [], video: 'left' });
 
-  expect(activity.take(activity.dueAt())).toEqual({ dirty: [VIDEO], restless: [] });
-  expect(activity.video()).toEqual([]);
+  expect(activity.take(activity.dueAt())).toEqual({ dirty: [VIDEO], live: [VIDEO], video: 'checked' });
+  expect(activity.take(activity.dueAt())).toEqual({ dirty: [VIDEO], live: [], video: 'checked' });
+  activity.markVideo([]);
   expect(activity.dueAt()).toBe(Number.POSITIVE_INFINITY);
 });

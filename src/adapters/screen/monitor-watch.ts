@@ -1,14 +1,14 @@
+import { SMALLEST_VIDEO } from '../../domain/pixels/footage.ts';
 import {
   contains,
   enclose,
   grow,
-  intersect,
   type Rect,
   sameRect,
   subtractAll,
   totalArea,
 } from '../../domain/pixels/rect.ts';
-import { Activity } from '../../domain/screen/activity.ts';
+import { Activity, type Due } from '../../domain/screen/activity.ts';
 import { type Monitor, type Pane, panesIn, pixelArea } from '../../domain/screen/layout.ts';
 import type { Change } from '../../domain/screen/look.ts';
 import { Mirror } from '../../domain/screen/mirror.ts';
@@ -16,8 +16,6 @@ import type { Feed } from './device.ts';
 
 /** Programs repaint a little around their caret. Nothing that fits in this margin is a word. */
 const CARET_MARGIN = 8;
-/** Smaller moving pictures are spinners and emoji, which cost little as they are. */
-const SMALLEST_VIDEO = 96 * 96;
 /** Past this many areas, one fetch of their surround is cheaper than one each. */
 const MAX_FETCHES = 48;
 
@@ -30,8 +28,9 @@ export class MonitorWatch {
   #reported: string | undefined;
   #reportedAt = Number.NEGATIVE_INFINITY;
   #noticed: string | undefined;
-  /** What was video, or looked like it, at the last look. */
-  #footage: readonly Rect[] = [];
+  /** Where the windows were at the last look, and whether they are elsewhere now. */
+  #places = '';
+  #moved = false;
   /** Drawing at a known caret. It waits for the next look that happens anyway, so a blink wakes nobody. */
   #atCaret: Rect | undefined;
 
@@ -62,6 +61,7 @@ export class MonitorWatch {
     const arrangement = JSON.stringify(panes);
     if (arrangement !== this.#noticed) this.#activity.rearranged(now);
     this.#noticed = arrangement;
+    this.#moved = placesOf(panes) !== this.#places;
   }
 
   dueAt(minIntervalMs: number): number {
@@ -82,46 +82,51 @@ export class MonitorWatch {
     const size = pixelArea(this.monitor);
     const first = this.#reported === undefined;
     const formerVideo = this.#activity.video();
-    const { dirty, restless } = this.#activity.take(now);
+    const due = this.#activity.take(now, this.#moved);
     const extra = [this.#atCaret, this.#mirror.unreported()?.box].filter((rect) => rect !== undefined);
     this.#atCaret = undefined;
-    const fetched = await feed.fetch(this.monitor, first ? [size] : disjoint(dirty, extra));
+    // Footage is looked for in one piece.
+    const mayPlay = totalArea(due.live) >= SMALLEST_VIDEO;
+    const wanted = mayPlay ? [[...due.dirty, ...extra].reduce(enclose)] : disjoint(due.dirty, extra);
+    const fetched = await feed.fetch(this.monitor, first ? [size] : wanted);
     const at = Date.now();
     // After the pixels, so that the titles are never older than what they label.
     const panes = panesIn((await feed.layout()).windows, this.monitor);
     const arrangement = JSON.stringify(panes);
     const rearranged = arrangement !== this.#reported;
-    const changed = this.#mirror.update(fetched, now, rearranged);
-    const video = this.#findVideo(
-      changed.filter(({ footage }) => footage),
-      restless,
-      now,
-    );
+    const boxes = panes.map(({ box }) => box);
+    const found = mayPlay ? fetched.flatMap((patch) => this.#mirror.footageIn(patch, due.live, boxes)) : [];
+    const kept = keptVideo(formerVideo, found, due.video, rearranged);
+    const video = [...kept, ...subtractAll(found, kept)];
+    this.#activity.markVideo(video, kept.length === 0 ? now : undefined);
+    const changed = this.#mirror.update(fetched, now, rearranged, kept);
     this.#noticed = arrangement;
+    this.#places = placesOf(panes);
+    this.#moved = false;
     // Video that has stopped is stored once more, exactly, even if it did not change again.
-    const stopped = totalArea(video) < totalArea(formerVideo);
+    const stopped = subtractAll(formerVideo, video).length > 0;
     if (changed.length === 0 && !rearranged && !stopped) return undefined;
     this.#reported = arrangement;
     this.#reportedAt = now;
     const patches = (first ? [size] : changed).map((rect) => this.#mirror.runsOf(rect));
     return { monitor: this.monitor.name, size, at, patches, video, panes };
   }
-
-  /**
-   * Video is drawn without a pause, and is footage at two looks running. Drawing alone proves nothing: some
-   * compositors repaint the whole screen for every blink of a caret.
-   */
-  #findVideo(footage: readonly Rect[], restless: readonly Rect[], now: number): Rect[] {
-    const moving = overlaps(overlaps(footage, this.#footage), restless);
-    if (totalArea(moving) >= SMALLEST_VIDEO) for (const rect of moving) this.#activity.markVideo(rect, now);
-    const video = this.#activity.video();
-    this.#footage = [...subtractAll(footage, video), ...video];
-    return video;
-  }
 }
 
-function overlaps(some: readonly Rect[], others: readonly Rect[]): Rect[] {
-  return some.flatMap((rect) => others.flatMap((other) => intersect(rect, other) ?? []));
+/** The video that keeps the picture it has: a page that scrolls beside a player does not hurry its beat. */
+function keptVideo(
+  former: readonly Rect[],
+  found: readonly Rect[],
+  turn: Due['video'],
+  rearranged: boolean,
+): readonly Rect[] {
+  if (turn === 'left') return former;
+  if (turn === 'due' || rearranged) return [];
+  return former.filter((rect) => found.some((other) => sameRect(rect, other)));
+}
+
+function placesOf(panes: readonly Pane[]): string {
+  return JSON.stringify(panes.map(({ box }) => box));
 }
 
 /** Areas that cover both lists without overlapping, each extra one in a single piece. */

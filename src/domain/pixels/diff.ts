@@ -5,10 +5,10 @@ import type { Rect } from './rect.ts';
 const BAND_GAP = 16;
 
 /** Where `after` differs from the same area of `before`, exactly: one tight rectangle for each band of rows. */
-export function differences(before: Bitmap, after: Patch): Rect[] {
+export function differences(before: Bitmap, after: Patch, within: Rect = after): Rect[] {
   const old = pixelWords(before);
   const now = pixelWords(after);
-  const { width, height } = after;
+  const { width, height } = within;
   const bands: Rect[] = [];
   let top = -1;
   let bottom = -1;
@@ -16,14 +16,14 @@ export function differences(before: Bitmap, after: Patch): Rect[] {
   let right = -1;
   const close = (): void => {
     if (top < 0) return;
-    bands.push({ x: after.x + left, y: after.y + top, width: right - left + 1, height: bottom - top + 1 });
+    bands.push({ x: within.x + left, y: within.y + top, width: right - left + 1, height: bottom - top + 1 });
     top = -1;
     left = width;
     right = -1;
   };
   for (let row = 0; row < height; row++) {
-    const a = (after.y + row) * before.width + after.x;
-    const b = row * width;
+    const a = (within.y + row) * before.width + within.x;
+    const b = (within.y - after.y + row) * after.width + within.x - after.x;
     const first = firstDifference(old, a, now, b, width);
     if (first === width) continue;
     if (row - bottom > BAND_GAP) close();

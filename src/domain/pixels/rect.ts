@@ -90,3 +90,8 @@ export function subtract(rect: Rect, hole: Rect): Rect[] {
 export function subtractAll(rects: readonly Rect[], holes: readonly Rect[]): Rect[] {
   return holes.reduce<Rect[]>((rest, hole) => rest.flatMap((rect) => subtract(rect, hole)), [...rects]);
 }
+
+/** What the two lists have in common. */
+export function overlaps(some: readonly Rect[], others: readonly Rect[]): Rect[] {
+  return some.flatMap((rect) => others.flatMap((other) => intersect(rect, other) ?? []));
+}

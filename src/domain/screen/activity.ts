@@ -1,4 +1,4 @@
-import { intersect, type Rect, type Size, whole } from '../pixels/rect.ts';
+import { intersect, type Rect, type Size, subtractAll, whole } from '../pixels/rect.ts';
 
 /** About two lines of text: fine enough to fit the edge of a video, and only 8,160 tiles on a 4K screen. */
 const TILE = 32;
@@ -11,12 +11,18 @@ const RUN_GAP_MS = 600;
 /** Longer than a fling of the scroll wheel. */
 const RESTLESS_AFTER_MS = 2000;
 const VIDEO_INTERVAL_MS = 5000;
+/** An exact picture of a video costs as much as twenty rough ones, so a stutter must not count as a stop. */
+const STOPPED_AFTER_MS = 1500;
+/** A quarter of a megapixel: more than typing or a menu draws, and less than a scroll or a switch. */
+const LARGE_CHANGE_TILES = 256;
 
 export interface Due {
   /** What to fetch now. */
   readonly dirty: Rect[];
-  /** The parts of it that have been drawn without a pause for seconds: video, if they also look like it. */
-  readonly restless: Rect[];
+  /** The parts of it that are still being drawn: video, if they also look like it. */
+  readonly live: Rect[];
+  /** Whether the known video is `left` out of this look, in it only to be `checked`, or `due` a new picture. */
+  readonly video: 'left' | 'checked' | 'due';
 }
 
 /**
@@ -35,7 +41,9 @@ export class Activity {
   /** When each tile that awaits a look was first drawn on. */
   readonly #dirty = new Map<number, number>();
   readonly #video = new Set<number>();
+  #videoAreas: readonly Rect[] = [];
   #videoSeenAt = 0;
+  #videoCheckedAt = 0;
   #rearranged: { readonly first: number; readonly last: number } | undefined;
 
   constructor(size: Size) {
@@ -63,49 +71,74 @@ export class Activity {
   dueAt(): number {
     let first = this.#rearranged?.first ?? Number.POSITIVE_INFINITY;
     let last = this.#rearranged?.last ?? Number.NEGATIVE_INFINITY;
+    const times: number[] = [];
     for (const [tile, since] of this.#dirty) {
       if (this.#video.has(tile)) continue;
       first = Math.min(first, since);
       last = Math.max(last, this.#lastDrawn[tile] ?? 0);
+      times.push(this.#lastDrawn[tile] ?? 0);
     }
-    const still =
-      first === Number.POSITIVE_INFINITY ? first : Math.min(last + SETTLE_MS, first + MAX_WAIT_MS);
-    return Math.min(still, this.#videoDueAt());
+    if (first === Number.POSITIVE_INFINITY) return this.#videoDueAt();
+    // A page that has settled around a video not yet known does not wait for it.
+    const mostly = (Float64Array.from(times).sort()[LARGE_CHANGE_TILES] ?? last) + 2 * SETTLE_MS;
+    return Math.min(last + SETTLE_MS, mostly, first + MAX_WAIT_MS, this.#videoDueAt());
   }
 
-  take(now: number): Due {
+  /** `moved` says that a window has, perhaps over the video. */
+  take(now: number, moved = false): Due {
     const others = [...this.#dirty.keys()].filter((tile) => !this.#video.has(tile));
-    // A change as large as the video is a scroll or a switch, which has moved or covered the video too.
-    const withVideo = now >= this.#videoDueAt() || others.length >= this.#video.size;
-    const former = withVideo ? [...this.#video] : [];
-    const tiles = [...others, ...former];
+    // A large change is a scroll or a switch, which may have moved or covered the video too.
+    const isLarge = others.length >= Math.min(this.#video.size, LARGE_CHANGE_TILES);
+    const withVideo = moved || isLarge || now >= this.#videoDueAt();
+    const tiles = withVideo ? [...others, ...this.#video] : others;
     for (const tile of tiles) this.#dirty.delete(tile);
-    if (withVideo) this.#video.clear();
     this.#rearranged = undefined;
-    const isRestless = (tile: number): boolean =>
-      now - (this.#lastDrawn[tile] ?? 0) <= RUN_GAP_MS &&
-      now - (this.#runStart[tile] ?? 0) >= RESTLESS_AFTER_MS;
+    const coveredBefore = moved ? this.#videoDrawnAt() : Number.NEGATIVE_INFINITY;
+    const live = this.#rectsOf(tiles.filter((tile) => this.#isLive(tile, now, coveredBefore)));
+    if (!withVideo) {
+      const rim = subtractAll(this.#rectsOf([...this.#video]), this.#videoAreas);
+      return { dirty: [...this.#rectsOf(tiles), ...rim], live, video: 'left' };
+    }
+    this.#videoCheckedAt = now;
     return {
       dirty: this.#rectsOf(tiles),
-      restless: this.#rectsOf(tiles.filter(isRestless)),
+      live,
+      video: now >= this.#videoSeenAt + VIDEO_INTERVAL_MS ? 'due' : 'checked',
     };
   }
 
-  /** Marks what was restless at the last `take` and turned out to be video. */
-  markVideo(rect: Rect, now: number): void {
-    if (this.#video.size === 0) this.#videoSeenAt = now;
-    for (const tile of this.#tilesOf(rect)) this.#video.add(tile);
+  /** Says what is video from now on. With `seenAt`, all of it was given a new picture then. */
+  markVideo(areas: readonly Rect[], seenAt = this.#videoSeenAt): void {
+    this.#videoAreas = areas;
+    this.#videoSeenAt = seenAt;
+    this.#video.clear();
+    for (const tile of areas.flatMap((rect) => this.#tilesOf(rect))) this.#video.add(tile);
   }
 
-  video(): Rect[] {
-    return this.#rectsOf([...this.#video]);
+  video(): readonly Rect[] {
+    return this.#videoAreas;
+  }
+
+  /** A tile of video that was last drawn before `coveredBefore` has fallen behind the rest: a window is over it. */
+  #isLive(tile: number, now: number, coveredBefore: number): boolean {
+    const drawnAt = this.#lastDrawn[tile] ?? 0;
+    const quiet = now - drawnAt;
+    if (this.#video.has(tile)) return quiet < (drawnAt < coveredBefore ? SETTLE_MS : STOPPED_AFTER_MS);
+    return quiet < (now - (this.#runStart[tile] ?? 0) >= RESTLESS_AFTER_MS ? RUN_GAP_MS : SETTLE_MS);
+  }
+
+  #videoDrawnAt(): number {
+    let last = Number.NEGATIVE_INFINITY;
+    for (const tile of this.#video) last = Math.max(last, this.#lastDrawn[tile] ?? 0);
+    return last;
   }
 
   #videoDueAt(): number {
     if (this.#video.size === 0) return Number.POSITIVE_INFINITY;
-    let last = Number.NEGATIVE_INFINITY;
-    for (const tile of this.#video) last = Math.max(last, this.#lastDrawn[tile] ?? 0);
-    return Math.min(this.#videoSeenAt + VIDEO_INTERVAL_MS, last + RUN_GAP_MS + 1);
+    const last = this.#videoDrawnAt();
+    // The first check finds text that has taken the video's place.
+    const quiet = this.#videoCheckedAt < last + RUN_GAP_MS ? RUN_GAP_MS : STOPPED_AFTER_MS + 1;
+    return Math.min(this.#videoSeenAt + VIDEO_INTERVAL_MS, last + quiet);
   }
 
   #tilesOf(rect: Rect): number[] {

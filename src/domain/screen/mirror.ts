@@ -1,8 +1,8 @@
 import { type Bitmap, copyArea, createBitmap, type Patch } from '../pixels/bitmap.ts';
 import { mayBeCaret } from '../pixels/caret.ts';
 import { differences } from '../pixels/diff.ts';
-import { isFootage } from '../pixels/footage.ts';
-import { intersect, type Rect, type Size, sameRect, shift } from '../pixels/rect.ts';
+import { findFootage } from '../pixels/footage.ts';
+import { intersect, type Rect, type Size, sameRect, shift, subtractAll } from '../pixels/rect.ts';
 import { type RunPatch, toRuns } from '../pixels/runs.ts';
 
 /** Carets blink every 0.5 to 0.6 s. A mark that has not gone back by this time is something that was typed. */
@@ -31,10 +31,20 @@ export class Mirror {
     return { box, dueAt: this.#isBlinking(box) ? Number.POSITIVE_INFINITY : since + BLINK_MS };
   }
 
-  /** Takes in freshly fetched areas, and gives what changed. A lone caret is held back, unless `always`. */
-  update(fetched: readonly Patch[], now: number, always: boolean): (Rect & { readonly footage: boolean })[] {
+  /** Where in `live` a patch that has not been taken in yet shows video. */
+  footageIn(patch: Patch, live: readonly Rect[], panes: readonly Rect[]): Rect[] {
+    return findFootage(this.#bitmap, patch, live, panes);
+  }
+
+  /**
+   * Takes in freshly fetched areas, apart from what is `ignored`, and gives what changed.
+   * A lone caret is held back, unless `always`.
+   */
+  update(fetched: readonly Patch[], now: number, always: boolean, ignored: readonly Rect[] = []): Rect[] {
     const changes = fetched.flatMap((patch) =>
-      differences(this.#bitmap, patch).map((box) => ({ patch, box })),
+      subtractAll([patch], ignored)
+        .flatMap((part) => differences(this.#bitmap, patch, part))
+        .map((box) => ({ patch, box })),
     );
     const [only, another] = changes;
     const held = this.#held;
@@ -55,9 +65,8 @@ export class Mirror {
       this.#blinking = undefined;
     }
     return changes.map(({ patch, box }) => {
-      const footage = isFootage(this.#bitmap, patch, box);
       copyArea(patch, shift(box, -patch.x, -patch.y), this.#bitmap, box.x, box.y);
-      return { ...box, footage };
+      return box;
     });
   }
 

@@ -5,6 +5,8 @@ import type { Strip } from './strip.ts';
 
 /** In pixels. Where ascenders and capitals differ in height at all, hinting makes it most of a pixel. */
 const TELLING_HEIGHT = 0.65;
+/** What follows an `l` inside a word, and hardly ever the `I` of a name in camel case: `illness`, but `isInside`. */
+const FOLLOWS_L = /^(?:[aeiouyl]|n[eou])/;
 
 /**
  * Decides between `l`, `I` and `|` where the font draws them all as bare bars: by their height against the
@@ -18,7 +20,8 @@ export function settleBars(strip: Strip, glyphs: readonly Glyph[], spaces: reado
     const { top, bottom } = rowsOf(strip, stem.from, stem.to);
     const before = spaces[at] ? '' : (texts[at - 1] ?? '');
     const after = spaces[at + 1] ? '' : (texts[at + 1] ?? '');
-    const isInWord = glyph.text !== '1' && /[a-z]/.test(before) && /[aeiouyl]/.test(after);
+    const ahead = after === '' || spaces[at + 2] ? after : after + (texts[at + 2] ?? '');
+    const isInWord = glyph.text !== '1' && /[a-z]/.test(before) && FOLLOWS_L.test(ahead);
     if (glyph.text === '1' && !/^[a-z]+$/i.test(before + after)) return;
     if (isInWord && glyph.text !== '|') texts[at] = 'l';
     if ((isInWord && glyph.text !== '|') || !isBare(strip, glyph, top, bottom)) return;

@@ -1,6 +1,7 @@
 import { contains, intersect, type Rect, type Size, sameRect, sameSize, shift } from '../pixels/rect.ts';
 import { withMargin } from './background.ts';
 import { Cache } from './cache.ts';
+import { captionViews } from './captions.ts';
 import { compose } from './compose.ts';
 import { findLines } from './find-lines.ts';
 import { fingerprintPixels } from './fingerprint.ts';
@@ -59,12 +60,18 @@ export class PageReader {
     if (surface) this.#surfaces.delete(surface.name);
     const before = remembered && sameSize(remembered, bitmap) ? remembered.views : [];
     const views: Seen[] = [];
-    for (const view of viewsOf(bitmap, panes)) {
+    // Video is read as a window of its own, so that its next picture costs the page around it nothing.
+    const all = viewsOf(bitmap, [...video, ...panes]);
+    const isVideo = (view: View): boolean => video.some((rect) => contains(rect, view.area));
+    for (const view of [...all.filter((view) => !isVideo(view)), ...all.filter(isVideo)]) {
       const same = before.find((seen) => isSameView(seen, view));
       if (same && !surface?.changed.some((rect) => shows(view, rect))) {
         this.#counts.paneHits++;
         views.push(same);
-      } else views.push({ area: view.area, holes: view.holes, lines: await this.#readView(view, video) });
+      } else {
+        const lines = await (isVideo(view) ? this.#readVideo(view) : this.#readView(view, findLines(view)));
+        views.push({ area: view.area, holes: view.holes, lines });
+      }
     }
     if (surface) this.#remember(surface.name, { width: bitmap.width, height: bitmap.height, views });
     const lines = views.flatMap((seen) => seen.lines);
@@ -73,10 +80,17 @@ export class PageReader {
     return lines;
   }
 
-  async #readView(view: View, video: readonly Rect[]): Promise<TextLine[]> {
-    const isVideo = (box: Rect): boolean => video.some((rect) => contains(rect, box));
+  #readVideo(view: View): Promise<TextLine[]> {
     // Video brings new scraps with every frame, and no cache ever pays for reading them.
-    const boxes = findLines(view).filter((box) => !isScenery(view, box) && !(isVideo(box) && isShort(box)));
+    const boxes = captionViews(view).flatMap(findLines);
+    return this.#readView(
+      view,
+      boxes.filter((box) => !isShort(box)),
+    );
+  }
+
+  async #readView(view: View, candidates: readonly Rect[]): Promise<TextLine[]> {
+    const boxes = candidates.filter((box) => !isScenery(view, box));
     const places = boxes.map((box) => {
       const frame = withMargin(box);
       return { box, frame, key: fingerprintPixels(view, box, frame) };

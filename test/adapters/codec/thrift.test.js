@@ -1,4 +1,6 @@
+import sharp from 'sharp';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { decodeFrame } from '../../../src/adapters/codec/decode.ts';
 import { whole } from '../../../src/domain/pixels/rect.ts';
 import { Recording } from './recording.js';
 import { LINE_HEIGHT, page, photo, plain, rgb, show, writeLetter } from './scenery.js';
@@ -134,4 +136,16 @@ it('a chain ends when its frames grow dear to fetch, and when it grows long', as
   const dot = plain({ width: 1, height: 1 }, rgb(0, 0, 0));
   for (let frame = 0; frame < 600; frame++) await idle.add(dot);
   expect(idle.frames.filter(({ startsChain }) => startsChain).length).toBeGreaterThan(1);
+});
+
+it('a large video is stored at half its size, and comes back in its place', async () => {
+  const video = { x: 11, y: 7, width: 1401, height: 801 };
+  screen = plain({ width: 1500, height: 900 }, rgb(255, 255, 255));
+  show(screen, video, photo(video, 1));
+  const { record, chain } = await recording.add(screen, { video: [video] });
+  const jpeg = record.subarray(Buffer.from(record).indexOf('ffd8ff', 'hex'));
+  expect(await sharp(jpeg).metadata()).toMatchObject({ width: 701, height: 401 });
+  const { data } = await decodeFrame(chain);
+  const error = data.reduce((sum, byte, at) => sum + Math.abs(byte - screen.data[at]), 0);
+  expect(error / data.length).toBeLessThan(4);
 });

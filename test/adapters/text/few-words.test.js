@@ -25,6 +25,7 @@ describe('a few words in Chromium at twice the pixel density', () => {
     ['an o before digits', '16px serif', 'Contains who6691'],
     ['an m in a line of small letters', 'bold 24px serif', 'names'],
     ['a letter that the model skips at first', 'bold 18.72px serif', '/etc/tort.log'],
+    ['an l before an n', '15px Liberation Sans', 'vulnerable illness'],
     ['a full stop after Chinese', '14px Liberation Sans', '错误 /tmp/iii.log'],
   ];
   const TYPED = 'political 80014';

@@ -201,6 +201,19 @@ describe('scenery', () => {
     expect(reader.counters().modelColumns).toBeLessThan(4000);
   });
 
+  it('has its caption read when it is video, and its next picture costs the page beside it nothing', async () => {
+    const caption =
+      '<div style="position:absolute;left:40px;top:240px;font:bold 24px Liberation Sans;color:#fff;background:#000a;padding:6px">We leave at dawn tomorrow</div>';
+    const beside = '<p style="position:absolute;left:520px;top:40px;font:18px Liberation Sans">Up next</p>';
+    const bitmap = await renderPage(`<body style="margin:0">${texture(0.05, 4)}${caption}${beside}`);
+    const video = [{ x: 0, y: 0, width: 500, height: 300 }];
+    const reader = new TextReader();
+    const request = { bitmap, video, surface: { name: 'monitor', changed: video } };
+    await reader.read(request);
+    expect(textOf(await reader.read(request))).toBe('Up next\nWe leave at dawn tomorrow');
+    expect(reader.counters().paneHits).toBe(1);
+  });
+
   it('gives no text when it is noise', async () => {
     const bitmap = createBitmap({ width: 1920, height: 1080 });
     for (let at = 0, state = 1; at < bitmap.data.length; at++) {
