@@ -48,6 +48,13 @@ test('a page that has settled does not wait long for a part that goes on being d
   expect(activity.dueAt()).toBe(560);
 });
 
+test('slow drawing that outlasts the page around it is live, though it seems to have settled', () => {
+  const activity = playing(-1);
+  activity.drawn(rect(0, 0, 1000, 701), 0);
+  activity.drawn(VIDEO, 250);
+  expect(activity.take(activity.dueAt()).live).toEqual([VIDEO]);
+});
+
 test('video gets a slow beat of its own, holds up nothing, and outlasts a stutter but not a stop', () => {
   const activity = playing(2500);
   expect(activity.take(2500).live).toEqual([VIDEO]);

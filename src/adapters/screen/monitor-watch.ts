@@ -94,8 +94,9 @@ export class MonitorWatch {
     const panes = panesIn((await feed.layout()).windows, this.monitor);
     const arrangement = JSON.stringify(panes);
     const rearranged = arrangement !== this.#reported;
-    const boxes = panes.map(({ box }) => box);
-    const found = mayPlay ? fetched.flatMap((patch) => this.#mirror.footageIn(patch, due.live, boxes)) : [];
+    const playing = due.video === 'checked' ? formerVideo : [];
+    const clues = { live: due.live, playing, panes: panes.map(({ box }) => box) };
+    const found = mayPlay ? fetched.flatMap((patch) => this.#mirror.footageIn(patch, clues)) : [];
     const kept = keptVideo(formerVideo, found, due.video, rearranged);
     const video = [...kept, ...subtractAll(found, kept)];
     this.#activity.markVideo(video, kept.length === 0 ? now : undefined);

@@ -6,6 +6,17 @@ import type { Feed, ScreenDevice } from './device.ts';
 import { MonitorWatch } from './monitor-watch.ts';
 import { PolledFeed } from './polled-feed.ts';
 
+/** A few pages of text, or one picture of a small video. */
+const LARGE_REPORT_BYTES = 2 * 1024 * 1024;
+/** By then the daemon has taken the report from the pipe. */
+const SENT_AFTER_MS = 250;
+
+/** Sending a report copies it several times, and V8 would let some 64 MB of such copies pile up. */
+function collectAfter(changes: readonly Change[]): void {
+  const bytes = changes.flatMap(({ patches }) => patches).reduce((sum, { runs }) => sum + runs.byteLength, 0);
+  if (bytes >= LARGE_REPORT_BYTES) setTimeout(() => globalThis.gc?.(), SENT_AFTER_MS).unref();
+}
+
 /**
  * Watches the monitors for the recorder, which asks for one look after another. Nothing is pushed, so a recorder
  * that is slow or gone leaves no queue here.
@@ -28,7 +39,7 @@ export class Watcher {
     this.#current = new AbortController();
     const { signal } = this.#current;
     const look = this.#finished.then(() => this.#look(request, signal));
-    this.#finished = look.catch(() => {});
+    this.#finished = look.then(({ changes }) => collectAfter(changes)).catch(() => {});
     return look;
   }
 

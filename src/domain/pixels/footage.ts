@@ -9,16 +9,22 @@ export const SMALLEST_VIDEO = 96 * 96;
 /** A short word. Fewer are a highlight in the footage. */
 const MIN_LETTERED_TILES = 3;
 
+export interface Clues {
+  /** What is still being drawn. */
+  readonly live: readonly Rect[];
+  /** What has lately proved to move, and need not do so again. */
+  readonly playing: readonly Rect[];
+  /** Topmost first. */
+  readonly panes: readonly Rect[];
+}
+
 /**
- * The parts of `live` that show the next picture of a video: grainy, and not what they were. Each is a rectangle
- * fitted to the pixel, less the windows and the panels of text in front of it. `panes` are topmost first.
+ * The live areas that show the next picture of a video: grainy, and not what they were. Each is a rectangle
+ * fitted to the pixel, less the windows and the panels of text in front of it.
  */
-export function findFootage(
-  before: Bitmap,
-  after: Patch,
-  live: readonly Rect[],
-  panes: readonly Rect[],
-): Rect[] {
+export function findFootage(before: Bitmap, after: Patch, { live, playing, panes }: Clues): Rect[] {
+  const moves = (tile: Rect): boolean =>
+    playing.some((rect) => contains(rect, tile)) || hasMoved(before, after, tile);
   const found: Rect[] = [];
   const above: Rect[] = [];
   for (const pane of [...panes, after]) {
@@ -27,7 +33,7 @@ export function findFootage(
     const moving = overlaps(live, [bounds])
       .flatMap((rect) => tilesIn(rect, TILE))
       .filter((tile) => !above.some((cover) => intersect(cover, tile)))
-      .filter((tile) => hasMoved(before, after, tile) && grainOf(after, tile) === 'grainy');
+      .filter((tile) => moves(tile) && grainOf(after, tile) === 'grainy');
     // An even sky or a shadow cuts one picture into several clusters.
     for (const rough of joinOverlapping(clusters(moving).filter(isLarge).map(surround))) {
       const box = fitEdges(after, rough, bounds, above);

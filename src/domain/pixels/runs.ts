@@ -50,7 +50,8 @@ export function toRuns(bitmap: Bitmap, rect: Rect): RunPatch {
     const from = y * bitmap.width + rect.x;
     length = packRow(words, from, from + rect.width, out, length);
   }
-  return { x: rect.x, y: rect.y, width: rect.width, height: rect.height, runs: out.slice(0, length) };
+  const runs = out === scratch ? out.slice(0, length) : out.subarray(0, length);
+  return { x: rect.x, y: rect.y, width: rect.width, height: rect.height, runs };
 }
 
 export function pasteRuns(target: Bitmap, { x, y, width, height, runs }: RunPatch): void {

@@ -10,6 +10,8 @@ const MAX_WAIT_MS = 1200;
 const RUN_GAP_MS = 600;
 /** Longer than a fling of the scroll wheel. */
 const RESTLESS_AFTER_MS = 2000;
+/** The parts of one repaint may be noted a tenth of a second apart. */
+const LAG_MS = 150;
 const VIDEO_INTERVAL_MS = 5000;
 /** An exact picture of a video costs as much as twenty rough ones, so a stutter must not count as a stop. */
 const STOPPED_AFTER_MS = 1500;
@@ -71,16 +73,14 @@ export class Activity {
   dueAt(): number {
     let first = this.#rearranged?.first ?? Number.POSITIVE_INFINITY;
     let last = this.#rearranged?.last ?? Number.NEGATIVE_INFINITY;
-    const times: number[] = [];
     for (const [tile, since] of this.#dirty) {
       if (this.#video.has(tile)) continue;
       first = Math.min(first, since);
       last = Math.max(last, this.#lastDrawn[tile] ?? 0);
-      times.push(this.#lastDrawn[tile] ?? 0);
     }
     if (first === Number.POSITIVE_INFINITY) return this.#videoDueAt();
     // A page that has settled around a video not yet known does not wait for it.
-    const mostly = (Float64Array.from(times).sort()[LARGE_CHANGE_TILES] ?? last) + 2 * SETTLE_MS;
+    const mostly = this.#pageDrawnAt() + 2 * SETTLE_MS;
     return Math.min(last + SETTLE_MS, mostly, first + MAX_WAIT_MS, this.#videoDueAt());
   }
 
@@ -89,12 +89,13 @@ export class Activity {
     const others = [...this.#dirty.keys()].filter((tile) => !this.#video.has(tile));
     // A large change is a scroll or a switch, which may have moved or covered the video too.
     const isLarge = others.length >= Math.min(this.#video.size, LARGE_CHANGE_TILES);
+    const pageDrawnAt = this.#pageDrawnAt();
     const withVideo = moved || isLarge || now >= this.#videoDueAt();
     const tiles = withVideo ? [...others, ...this.#video] : others;
     for (const tile of tiles) this.#dirty.delete(tile);
     this.#rearranged = undefined;
     const coveredBefore = moved ? this.#videoDrawnAt() : Number.NEGATIVE_INFINITY;
-    const live = this.#rectsOf(tiles.filter((tile) => this.#isLive(tile, now, coveredBefore)));
+    const live = this.#rectsOf(tiles.filter((tile) => this.#isLive(tile, now, pageDrawnAt, coveredBefore)));
     if (!withVideo) {
       const rim = subtractAll(this.#rectsOf([...this.#video]), this.#videoAreas);
       return { dirty: [...this.#rectsOf(tiles), ...rim], live, video: 'left' };
@@ -119,12 +120,21 @@ export class Activity {
     return this.#videoAreas;
   }
 
-  /** A tile of video that was last drawn before `coveredBefore` has fallen behind the rest: a window is over it. */
-  #isLive(tile: number, now: number, coveredBefore: number): boolean {
+  #isLive(tile: number, now: number, pageDrawnAt: number, coveredBefore: number): boolean {
     const drawnAt = this.#lastDrawn[tile] ?? 0;
     const quiet = now - drawnAt;
+    // A tile that has fallen behind the rest of its video has a window over it.
     if (this.#video.has(tile)) return quiet < (drawnAt < coveredBefore ? SETTLE_MS : STOPPED_AFTER_MS);
-    return quiet < (now - (this.#runStart[tile] ?? 0) >= RESTLESS_AFTER_MS ? RUN_GAP_MS : SETTLE_MS);
+    // Slow video seems to settle between its pictures, but goes on for long, or after the page around it.
+    const goesOn = now - (this.#runStart[tile] ?? 0) >= RESTLESS_AFTER_MS || drawnAt > pageDrawnAt + LAG_MS;
+    return quiet < (goesOn ? RUN_GAP_MS : SETTLE_MS);
+  }
+
+  /** Since when a large part of what awaits a look has been quiet. Infinity if the change is small. */
+  #pageDrawnAt(): number {
+    const waiting = [...this.#dirty.keys()].filter((tile) => !this.#video.has(tile));
+    const times = Float64Array.from(waiting, (tile) => this.#lastDrawn[tile] ?? 0).sort();
+    return times[LARGE_CHANGE_TILES] ?? Number.POSITIVE_INFINITY;
   }
 
   #videoDrawnAt(): number {

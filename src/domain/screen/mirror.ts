@@ -1,7 +1,7 @@
 import { type Bitmap, copyArea, createBitmap, type Patch } from '../pixels/bitmap.ts';
 import { mayBeCaret } from '../pixels/caret.ts';
 import { differences } from '../pixels/diff.ts';
-import { findFootage } from '../pixels/footage.ts';
+import { type Clues, findFootage } from '../pixels/footage.ts';
 import { intersect, type Rect, type Size, sameRect, shift, subtractAll } from '../pixels/rect.ts';
 import { type RunPatch, toRuns } from '../pixels/runs.ts';
 
@@ -31,9 +31,9 @@ export class Mirror {
     return { box, dueAt: this.#isBlinking(box) ? Number.POSITIVE_INFINITY : since + BLINK_MS };
   }
 
-  /** Where in `live` a patch that has not been taken in yet shows video. */
-  footageIn(patch: Patch, live: readonly Rect[], panes: readonly Rect[]): Rect[] {
-    return findFootage(this.#bitmap, patch, live, panes);
+  /** Where a patch that has not been taken in yet shows video. */
+  footageIn(patch: Patch, clues: Clues): Rect[] {
+    return findFootage(this.#bitmap, patch, clues);
   }
 
   /**

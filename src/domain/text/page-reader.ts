@@ -6,6 +6,7 @@ import { compose } from './compose.ts';
 import { findLines } from './find-lines.ts';
 import { fingerprintPixels } from './fingerprint.ts';
 import type { ReadRequest, TextLine } from './line.ts';
+import { outlinedLetters } from './outlines.ts';
 import { inReadingOrder } from './reading-order.ts';
 import type { Recogniser } from './recogniser.ts';
 import { isCaption, isScenery, isShort, isSpeckled } from './scenery.ts';
@@ -19,6 +20,10 @@ export const CACHE_BYTES = 24 * 2 ** 20;
 export const MAX_SURFACES = 8;
 /** In line heights: two long subtitles. The most text on photos that one view may send to the model. */
 const MAX_ROUGH_LENGTH = 100;
+/** Areas in one video, and lines in one area: subtitles in two languages, and a title. */
+const MAX_OUTLINED = 3;
+/** Measured: good readings of captions have 0.97 or more, and garbled ones of outlined letters 0.90 to 0.95. */
+const SURE_CAPTION = 0.97;
 
 /** What one view held when it was last read. */
 interface Seen {
@@ -80,13 +85,22 @@ export class PageReader {
     return lines;
   }
 
-  #readVideo(view: View): Promise<TextLine[]> {
+  async #readVideo(video: View): Promise<TextLine[]> {
     // Video brings new scraps with every frame, and no cache ever pays for reading them.
-    const boxes = captionViews(view).flatMap(findLines);
-    return this.#readView(
-      view,
-      boxes.filter((box) => !isShort(box)),
-    );
+    const longLines = (view: View): Rect[] => findLines(view).filter((box) => !isShort(box));
+    const views = captionViews(video);
+    let lines = await this.#readView(video, views.flatMap(longLines));
+    for (const view of views.sort((a, b) => b.area.width - a.area.width).slice(0, MAX_OUTLINED)) {
+      const plain = lines.filter(({ box }) => intersect(box, view.area));
+      const isRead = plain.length > 0 && plain.every(({ confidence }) => confidence >= SURE_CAPTION);
+      const letters = isRead ? undefined : outlinedLetters(view);
+      if (!letters) continue;
+      const redrawn = await this.#readView(letters, longLines(letters).slice(0, MAX_OUTLINED));
+      if (worth(redrawn) <= worth(plain)) continue;
+      const placed = redrawn.map((line) => ({ ...line, box: shift(line.box, view.area.x, view.area.y) }));
+      lines = inReadingOrder([...lines.filter((line) => !plain.includes(line)), ...placed]);
+    }
+    return lines;
   }
 
   async #readView(view: View, candidates: readonly Rect[]): Promise<TextLine[]> {
@@ -131,6 +145,10 @@ export class PageReader {
     const [oldest] = this.#surfaces.keys();
     if (this.#surfaces.size > MAX_SURFACES && oldest !== undefined) this.#surfaces.delete(oldest);
   }
+}
+
+function worth(lines: readonly TextLine[]): number {
+  return lines.reduce((sum, { text, confidence }) => sum + text.length * confidence, 0);
 }
 
 function isSameView(seen: Seen, { area, holes }: View): boolean {

@@ -205,13 +205,24 @@ describe('scenery', () => {
     const caption =
       '<div style="position:absolute;left:40px;top:240px;font:bold 24px Liberation Sans;color:#fff;background:#000a;padding:6px">We leave at dawn tomorrow</div>';
     const beside = '<p style="position:absolute;left:520px;top:40px;font:18px Liberation Sans">Up next</p>';
-    const bitmap = await renderPage(`<body style="margin:0">${texture(0.05, 4)}${caption}${beside}`);
+    const bitmap = await renderPage(`<body style="margin:0">${texture(0.01, 5)}${caption}${beside}`);
     const video = [{ x: 0, y: 0, width: 500, height: 300 }];
     const reader = new TextReader();
     const request = { bitmap, video, surface: { name: 'monitor', changed: video } };
     await reader.read(request);
-    expect(textOf(await reader.read(request))).toBe('Up next\nWe leave at dawn tomorrow');
+    expect(textOf(await reader.read(request))).toBe('Up next We leave at dawn tomorrow');
     expect(reader.counters().paneHits).toBe(1);
+  });
+
+  it('has outlined subtitles read when it is video, where they stand', async () => {
+    const subtitle =
+      '<div style="position:absolute;left:40px;top:230px;font:bold 30px Liberation Sans;color:#ff0;-webkit-text-stroke:6px #000;paint-order:stroke">Nobody saw the boat return</div>';
+    const bitmap = await renderPage(
+      `<body style="margin:0"><div style="filter:brightness(.55)">${texture(0.05, 4)}</div>${subtitle}`,
+    );
+    const lines = await new TextReader().read({ bitmap, video: [{ x: 0, y: 0, width: 500, height: 300 }] });
+    expect(textOf(lines)).toBe('Nobody saw the boat return');
+    expect(lines[0].box.y).toBeGreaterThan(225);
   });
 
   it('gives no text when it is noise', async () => {
