@@ -55,7 +55,7 @@ export function build() {
   run(process.execPath, ['node_modules/typescript/bin/tsc']);
   chmodSync(join(ROOT, 'dist/main.js'), 0o755);
   mkdirSync(join(ROOT, 'dist/web/assets'), { recursive: true });
-  if (existsSync(join(ROOT, 'scripts/charts.js'))) run(process.execPath, ['scripts/charts.js']);
+  run(process.execPath, ['scripts/charts.js']);
   run(process.execPath, ['scripts/bundle-page.js']);
   writeFileSync(
     join(ROOT, 'dist/build.json'),

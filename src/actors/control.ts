@@ -1,4 +1,5 @@
 import type { AnyActorLogic } from 'xstate';
+import { whyNoPictures } from '../adapters/data-folder/free-space.ts';
 import type { Governance } from '../adapters/data-folder/governance.ts';
 import { Fault, messageOf } from '../domain/fault.ts';
 import { type Health, judgeHealth } from '../domain/recording/health.ts';
@@ -38,7 +39,7 @@ export const FLUSH_DEADLINE_MS = 300_000;
 async function health(actors: Directory, governance: Governance, host: Host, call: Call): Promise<Health> {
   const storeProblems: string[] = [];
   const lastFrameAt = await ask(actors.history, 'lastFrameAt', undefined, call).catch((error: unknown) => {
-    storeProblems.push(messageOf(error));
+    if (!governance.shutting) storeProblems.push(messageOf(error));
     return undefined;
   });
   const [recorder, pipeline, capture] = await Promise.all([
@@ -47,17 +48,21 @@ async function health(actors: Directory, governance: Governance, host: Host, cal
     ask(actors.capture, 'status', undefined),
   ]);
   const facts = host.facts();
+  const { gate } = governance;
+  const closure = gate.closure('screen', Date.now());
+  const lowDisk = recorder.state === 'recording' ? await whyNoPictures(host.home) : undefined;
   return judgeHealth({
     ...facts,
     now: Date.now(),
     version: host.version,
     enabled: governance.intent.recording !== undefined,
-    pausedUntil: governance.isPaused() ? governance.intent.pause?.until : undefined,
-    problems: [...storeProblems, ...governance.problems, ...facts.problems],
+    closure,
+    pausedUntil: closure === 'pause' ? governance.intent.pause?.until : undefined,
+    problems: [...storeProblems, ...(lowDisk ? [lowDisk] : []), ...governance.problems, ...facts.problems],
     recorder,
     pipeline,
     capture,
-    lastFrameAt,
+    lastFrameAt: governance.shutting ? undefined : lastFrameAt,
   });
 }
 
@@ -113,7 +118,6 @@ export function controlActor(actors: Directory, governance: Governance, host: Ho
     signIn: (code) => governance.passes.redeem(code, Date.now()),
     health: (_, call) => health(actors, governance, host, call),
     async status(_, call) {
-      governance.refresh();
       return {
         pid: process.pid,
         home: host.home,

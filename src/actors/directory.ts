@@ -5,12 +5,16 @@ import type { CaptureProtocol } from '../machines/capture-session.ts';
 import type { RecorderProtocol } from '../machines/recorder.ts';
 import type { ResourceSamplerProtocol } from '../machines/resource-sampler.ts';
 import type { SearchSamplerProtocol } from '../machines/search-sampler.ts';
+import type { Archivist } from '../workers/archivist.ts';
 import type { PoolWorker } from '../workers/pool.ts';
 import type { ScreenWorker } from '../workers/screen.ts';
 import type { StoreReader } from '../workers/store-reader.ts';
 import type { StoreWriter } from '../workers/store-writer.ts';
 import type { TextWorker } from '../workers/text.ts';
 import { type Address, ask } from './ask.ts';
+import type { AccessLogProtocol } from './privacy/access-log.ts';
+import type { ArchiveProtocol } from './privacy/archive.ts';
+import type { GateProtocol } from './privacy/gate.ts';
 import type {
   ControlProtocol,
   EventsProtocol,
@@ -31,7 +35,7 @@ export interface WorkerAddress<P extends Protocol<P>> extends Address<P> {
 }
 
 /** Every actor of the daemon, and what can be asked of it. */
-export interface Directory {
+export interface Actors {
   readonly control: Address<ControlProtocol>;
   readonly capture: Address<CaptureProtocol>;
   readonly live: Address<LiveProtocol>;
@@ -47,6 +51,10 @@ export interface Directory {
   readonly searchSampler: Address<SearchSamplerProtocol>;
   readonly resourceSampler: Address<ResourceSamplerProtocol>;
   readonly inspector: Address<InspectorProtocol>;
+  readonly gate: Address<GateProtocol>;
+  readonly archive: Address<ArchiveProtocol>;
+  readonly accessLog: Address<AccessLogProtocol>;
+  readonly archivist: WorkerAddress<ProtocolOf<Archivist>>;
   readonly screenChild: WorkerAddress<ProtocolOf<ScreenWorker>>;
   readonly textReader: WorkerAddress<ProtocolOf<TextWorker>>;
   readonly storeWriter: WorkerAddress<ProtocolOf<StoreWriter>>;
@@ -54,24 +62,42 @@ export interface Directory {
   readonly pool: WorkerAddress<ProtocolOf<PoolWorker>>;
 }
 
-export function createDirectory(find: (id: keyof Directory) => AnyActorRef | undefined): Directory {
-  const running = (id: keyof Directory, name: string): AnyActorRef => {
+export interface Directory extends Actors {
+  /** The store's files have been replaced, so it is migrated and recovered again before its next use. */
+  reopenStore(): void;
+}
+
+/** `refusal` says why the store takes no request now, as when the vault is locked. */
+export function createDirectory(
+  find: (id: keyof Actors) => AnyActorRef | undefined,
+  refusal: () => Fault | undefined,
+): Directory {
+  const running = (id: keyof Actors, name: string): AnyActorRef => {
     const actor = find(id);
     if (actor?.getSnapshot().status === 'active') return actor;
     throw new Fault('unavailable', `The ${name} is restarting, or the daemon is stopping. Try again.`);
   };
-  const actor = <P extends Protocol<P>>(id: keyof Directory, name: string): Address<P> => ({
+  const actor = <P extends Protocol<P>>(id: keyof Actors, name: string): Address<P> => ({
     name,
     send: (request) => running(id, name).send(request),
   });
-  const worker = <P extends Protocol<P>>(id: keyof Directory, name: string): WorkerAddress<P> => ({
+  const worker = <P extends Protocol<P>>(id: keyof Actors, name: string): WorkerAddress<P> => ({
     name,
     send: (request) => running(id, name).send({ type: 'request', request }),
     release: () => find(id)?.send({ type: 'release' }),
   });
 
+  const guarded = <P extends Protocol<P>>(address: WorkerAddress<P>): WorkerAddress<P> => ({
+    ...address,
+    send(request) {
+      const fault = refusal();
+      if (fault) throw fault;
+      address.send(request);
+    },
+  });
+
   // The store is created or migrated before its first use. If that fails, the next use tries again.
-  const writer = worker<ProtocolOf<StoreWriter>>('storeWriter', 'store writer');
+  const writer = guarded(worker<ProtocolOf<StoreWriter>>('storeWriter', 'store writer'));
   let opened: Promise<void> | undefined;
   const afterOpening = <P extends Protocol<P>>(address: WorkerAddress<P>): WorkerAddress<P> => ({
     ...address,
@@ -100,10 +126,17 @@ export function createDirectory(find: (id: keyof Directory) => AnyActorRef | und
     searchSampler: actor('searchSampler', 'search sampler'),
     resourceSampler: actor('resourceSampler', 'resource sampler'),
     inspector: actor('inspector', 'inspector'),
+    reopenStore() {
+      opened = undefined;
+    },
+    gate: actor('gate', 'privacy gate'),
+    archive: actor('archive', 'archive'),
+    accessLog: actor('accessLog', 'access log'),
+    archivist: worker('archivist', 'archivist'),
     screenChild: worker('screenChild', 'screen capture process'),
     textReader: worker('textReader', 'text reader'),
     storeWriter: afterOpening(writer),
-    storeReader: afterOpening(worker('storeReader', 'store reader')),
+    storeReader: afterOpening(guarded(worker('storeReader', 'store reader'))),
     pool: worker('pool', 'picture pool'),
   };
 }

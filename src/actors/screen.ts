@@ -2,12 +2,12 @@ import type { AnyActorLogic } from 'xstate';
 import type { Governance } from '../adapters/data-folder/governance.ts';
 import { DisplayChoice } from '../adapters/screen/linux/display-choice.ts';
 import { Fault } from '../domain/fault.ts';
+import type { PrivacyRules } from '../domain/privacy/gate.ts';
 import type { Call, ProtocolOf } from '../domain/request.ts';
 import { DISPLAY_VARIABLES } from '../domain/screen/display.ts';
 import { listable } from '../domain/screen/layout.ts';
 import { chooseMonitor, windowOf } from '../domain/screen/source.ts';
 import { daemonSettings } from '../domain/settings/catalog.ts';
-import { utc } from '../domain/time/format.ts';
 import type { ScreenWorker } from '../workers/screen.ts';
 import { ask } from './ask.ts';
 import type { Directory } from './directory.ts';
@@ -21,7 +21,7 @@ type Child = ProtocolOf<ScreenWorker>;
 export const SCREEN_DEADLINE_MS = 15_000;
 const NEEDS_DISPLAY = process.platform !== 'darwin' && process.platform !== 'win32';
 
-/** The only way to the screen, for live tools and the recorder alike. So it is where a pause is enforced. */
+/** The only way to the screen, for live tools and the recorder alike. So it is where the gate is enforced. */
 export class Screen {
   readonly #actors: Directory;
   readonly #governance: Governance;
@@ -51,37 +51,31 @@ export class Screen {
   actor(): AnyActorLogic {
     return service<ScreenProtocol>(() => ({
       monitors: (_, call) => this.#ask('monitors', undefined, call),
-      windows: async (_, call) => listable((await this.#askUnlessPaused('layout', undefined, call)).windows),
+      windows: async (_, call) => listable((await this.#askThroughGate('layout', undefined, call)).windows),
       locate: async (source, call) => {
-        const layout = await this.#askUnlessPaused('layout', undefined, call);
+        const layout = await this.#askThroughGate('layout', undefined, call);
         const window = windowOf(layout, source);
         return window
           ? { windowId: window.id }
           : { monitor: chooseMonitor(layout.monitors, source.monitor).name };
       },
       shoot: async (source, call) => {
-        const shot = await this.#askUnlessPaused('shoot', source, call);
+        const shot = await this.#askThroughGate('shoot', source, call);
         // As it comes from the child, it is a view into a larger message, at any alignment.
         return { ...shot, bitmap: { ...shot.bitmap, data: new Uint8Array(shot.bitmap.data) } };
       },
-      look: (request, call) => this.#askUnlessPaused('look', request, call, request.waitMs),
+      look: (request, call) => this.#askThroughGate('look', request, call, request.waitMs),
       offerDisplay: (env) => void this.#choice.offer(env),
     }));
   }
 
-  #refuseIfPaused(): void {
-    if (!this.#governance.isPaused()) return;
-    const until = this.#governance.intent.pause?.until;
-    const end = until === undefined ? '' : ` until ${utc(until)}`;
-    throw new Fault(
-      'paused',
-      `The user has paused Afterimage${end}. Only they can end that, with \`afterimage resume\`.`,
-    );
+  #admit(): PrivacyRules {
+    return this.#governance.gate.admit('screen', Date.now());
   }
 
-  async #askUnlessPaused<K extends keyof Child>(type: K, input: Child[K]['input'], call: Call, waitMs = 0) {
-    this.#refuseIfPaused();
-    return this.#ask(type, input, call, waitMs).finally(() => this.#refuseIfPaused());
+  async #askThroughGate<K extends keyof Child>(type: K, input: Child[K]['input'], call: Call, waitMs = 0) {
+    this.#admit();
+    return this.#ask(type, input, call, waitMs).finally(() => this.#admit());
   }
 
   async #ask<K extends keyof Child>(

@@ -8,7 +8,7 @@ import type { Exporter } from '../telemetry/exporter.ts';
 import { logFailure } from '../telemetry/log.ts';
 import { ask } from './ask.ts';
 import { controlActor, FLUSH_DEADLINE_MS, type Host } from './control.ts';
-import { createDirectory, type Directory } from './directory.ts';
+import { type Actors, createDirectory, type Directory } from './directory.ts';
 import { eventsActor } from './events.ts';
 import { exporterActor } from './history/exporter.ts';
 import { historyActor } from './history/history.ts';
@@ -17,6 +17,10 @@ import { captureSessionActor } from './live/capture-session.ts';
 import { liveActor } from './live/live.ts';
 import { visionActor } from './live/vision.ts';
 import { startPool } from './pool.ts';
+import { accessLogActor } from './privacy/access-log.ts';
+import { archiveActor } from './privacy/archive.ts';
+import { Custody } from './privacy/custody.ts';
+import { gateActor } from './privacy/gate.ts';
 import { pipelineActor } from './recording/pipeline.ts';
 import { recorderActor } from './recording/recorder.ts';
 import { startThread } from './remote.ts';
@@ -46,7 +50,11 @@ export function createSystem(
   host: Host,
   exporter: Exporter,
 ): System {
-  const actors = createDirectory((id) => root.system.get(id));
+  const custody = new Custody(governance);
+  const actors = createDirectory(
+    (id) => root.system.get(id),
+    () => custody.refusal,
+  );
   const failed = (event: string, name: string, error: unknown): void => {
     logFailure(event, error, { name });
     void exporter.reportCrash(error, name);
@@ -58,7 +66,7 @@ export function createSystem(
   const stopping = new AbortController();
 
   // They start in this order, so the recorder, which alone begins by asking others, comes last.
-  const logic: Record<keyof Directory, AnyActorLogic> = {
+  const logic: Record<keyof Actors, AnyActorLogic> = {
     screenChild: workers.supervise({
       title: actors.screenChild.name,
       idleMs: IDLE_MS,
@@ -81,6 +89,14 @@ export function createSystem(
       start: (title) => startThread(title, 'store-reader', paths),
     }),
     pool: workers.supervise({ title: actors.pool.name, idleMs: IDLE_MS, start: startPool }),
+    archivist: workers.supervise({
+      title: actors.archivist.name,
+      idleMs: IDLE_MS,
+      start: (title) => startThread(title, 'archivist', { ...paths, home: folder.home }),
+    }),
+    gate: gateActor(actors, governance),
+    archive: archiveActor(actors, custody, workers),
+    accessLog: accessLogActor(actors),
     screen: screen.actor(),
     capture: captureSessionActor(actors),
     live: liveActor(actors),
@@ -109,6 +125,7 @@ export function createSystem(
         try {
           await ask(actors.recorder, 'reconsider', undefined);
           await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
+          await ask(actors.accessLog, 'flush', undefined);
         } finally {
           await host.flushTelemetry();
         }

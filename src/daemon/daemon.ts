@@ -32,6 +32,7 @@ export class Daemon implements Host {
   readonly #keeper = new Keeper([process.execPath, ...DAEMON_ARGUMENTS, '--revive']);
   #socket: Server | undefined;
   #portProblem: string | undefined;
+  #obeyed: Settings | undefined;
   #clients = 0;
   #stopping = false;
 
@@ -42,6 +43,7 @@ export class Daemon implements Host {
     this.#dispatcher = new Dispatcher(
       this.#system.actors,
       () => this.#http.url ?? `http://127.0.0.1:${DEFAULT_PORT}`,
+      () => this.#governance.shutting,
     );
     this.#http = new HttpListener({
       dispatcher: this.#dispatcher,
@@ -95,6 +97,7 @@ export class Daemon implements Host {
   async obey(): Promise<void> {
     if (this.#governance.intent.recording && !this.#stopping) this.#keeper.arm();
     const { inspector, resourceSampler } = this.#system.actors;
+    this.#obeyed = this.#governance.settings;
     await this.#exporter
       .configure(this.#governance.settings, () => startMetrics(() => ask(inspector, 'counters', undefined)))
       .then(() => ask(resourceSampler, 'reconsider', undefined))
@@ -158,6 +161,7 @@ export class Daemon implements Host {
   /** A daemon that nobody can reach could not be stopped or paused either. */
   #checkFolder(): void {
     if (this.#stopping) return;
+    if (this.#governance.settings !== this.#obeyed) void this.obey();
     if (!existsSync(this.#folder.lock)) this.shutDown();
     else if (process.platform !== 'win32' && !existsSync(this.#folder.socket)) {
       this.#socket?.close();

@@ -13,6 +13,7 @@ export async function runDaemon(revive: boolean): Promise<void> {
   if (!lock) return;
   // Only now, so that the losers of a race to start cost little.
   const { Daemon } = await import('./daemon.ts');
+  (await import('../store/keeping/interrupted.ts')).finishInterrupted(folder.home);
   await new Daemon(folder).run();
   lock.close();
   process.exit(0);

@@ -12,6 +12,7 @@ export type FaultCode =
   | 'unsupported_platform'
   | 'paused'
   | 'locked'
+  | 'sealed'
   | 'timeout'
   | 'cancelled'
   | 'unavailable'

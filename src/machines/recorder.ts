@@ -26,6 +26,8 @@ export type WatchEvent =
     }
   | { readonly type: 'failed'; readonly error: unknown }
   | { readonly type: 'unwanted' }
+  /** The gate has closed, or the settings are no longer those that the look was taken under. */
+  | { readonly type: 'overruled' }
   /** The clock jumped between two looks. */
   | { readonly type: 'woke' };
 
@@ -37,7 +39,7 @@ const FIRST_RETRY_MS = 250;
 /** A display that comes late is noticed within this. */
 const LONGEST_RETRY_MS = 3000;
 
-/** Records while the user wants it and has not paused it. Every path back to watching leads through `deciding`. */
+/** Records while the user wants it and the gate is open. Every path back to watching leads through `deciding`. */
 export const recorderMachine = setup({
   types: {} as { context: Context; events: Request<RecorderProtocol> | WatchEvent },
   actors: { watch: fromCallback(() => {}), notePause: fromCallback(() => {}) },
@@ -124,6 +126,7 @@ export const recorderMachine = setup({
         ],
         failed: { target: 'waiting', actions: { type: 'noteFailure', params: ({ event }) => event } },
         unwanted: { target: 'off', actions: 'forgetScreen' },
+        overruled: 'deciding',
         woke: { target: 'deciding', actions: 'closeDevices' },
       },
     },

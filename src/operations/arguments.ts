@@ -82,6 +82,7 @@ export function parseArguments<Shape extends z.ZodObject>(
     if (code === 'custom') return message;
     if (path.length > 1) return `${path.join('.')}: ${message}.`;
     if (values[name] === undefined) return `${name} is required. Give ${accepted(properties[name])}.`;
+    if (name === 'passphrase') return `Give the passphrase as ${accepted(properties[name])}.`;
     return `${name} cannot be ${JSON.stringify(values[name]).slice(0, 60)}. Give ${accepted(properties[name])}.`;
   });
   throw new Fault('invalid_arguments', [...new Set(problems)].slice(0, PROBLEMS_SHOWN).join(' '));

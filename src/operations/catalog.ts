@@ -14,6 +14,8 @@ import { typedSearch } from './history/typed-search.ts';
 import { captureOperations } from './live/capture.ts';
 import { liveOperations } from './live/view.ts';
 import type { Operation } from './operation.ts';
+import { accessLog } from './privacy/access-log.ts';
+import { archiveOperations } from './privacy/archive.ts';
 import { statusOperations } from './status.ts';
 import { streamOperations } from './streams.ts';
 import { telemetryOperations } from './telemetry.ts';
@@ -37,6 +39,8 @@ export const OPERATIONS: readonly Operation[] = [
   ...timelineOperations,
   typedSearch,
   ...controlOperations,
+  ...archiveOperations,
+  accessLog,
   ...telemetryOperations(() => OPERATIONS.flatMap(({ name, tool }) => (tool ? name : []))),
 ];
 

@@ -1,12 +1,14 @@
 import { ask } from '../actors/ask.ts';
 import type { Directory } from '../actors/directory.ts';
 import { Fault, toFault } from '../domain/fault.ts';
+import { type Shutting, shutFault } from '../domain/privacy/gate.ts';
 import { consentOf } from '../domain/reports/consent.ts';
 import { type CallReport, REPORT_TIMEOUT_MS, type Yield } from '../domain/reports/events.ts';
 import type { Call, Trace } from '../domain/request.ts';
 import { logFailure } from '../telemetry/log.ts';
 import { traced } from '../telemetry/tracing.ts';
 import type { Answer, Caller, Context, Operation } from './operation.ts';
+import { accessOf, isLogged } from './privacy/access-log.ts';
 
 export interface Dispatch extends Call {
   readonly operation: Operation;
@@ -42,8 +44,10 @@ export class Dispatcher {
   requests = 0;
   readonly #actors: Directory;
   readonly #url: () => string;
+  readonly #shutting: () => Shutting | undefined;
 
-  constructor(actors: Directory, url: () => string) {
+  constructor(actors: Directory, url: () => string, shutting: () => Shutting | undefined) {
+    this.#shutting = shutting;
     this.#actors = actors;
     this.#url = url;
   }
@@ -57,6 +61,7 @@ export class Dispatcher {
       attributes,
       localOnly: !consentOf(caller.settings).anything,
     };
+    let outcome = 'ok';
     try {
       return await (operation.quiet
         ? this.#perform(dispatch, undefined)
@@ -64,7 +69,13 @@ export class Dispatcher {
     } catch (error) {
       const fault = toFault(error);
       if (fault.code === 'internal') this.#reportCrash(dispatch, fault);
+      outcome = fault.code;
       throw fault;
+    } finally {
+      if (isLogged(operation, caller))
+        ask(this.#actors.accessLog, 'note', accessOf(operation, dispatch.arguments, caller, outcome)).catch(
+          () => {},
+        );
     }
   }
 
@@ -92,6 +103,8 @@ export class Dispatcher {
     trace: Trace | undefined,
   ): Promise<Answer> {
     authorise(operation, caller);
+    const shut = this.#shutting();
+    if (shut && !operation.whileSealed && operation.effect !== 'control') throw shutFault(shut);
     const context: Context = {
       caller,
       actors: this.#actors,

@@ -15,6 +15,8 @@ export type Access = 'none' | 'guest' | 'full';
 export interface Caller {
   /** One connection. */
   readonly id: string;
+  /** For the access log alone. It is the caller's own word. */
+  readonly name: string;
   readonly transport: 'stdio' | 'http' | 'rest' | 'page' | 'cli';
   readonly access: Access;
   readonly attribution: Attribution;
@@ -78,6 +80,8 @@ interface Description {
   readonly reachesOut?: boolean;
   /** It is asked on a timer or never ends, and would crowd everything else out of the traces. */
   readonly quiet?: boolean;
+  /** It shows nothing of the history or the screen, and is served while the vault is locked, as `control` is. */
+  readonly whileSealed?: boolean;
 }
 
 /** All that there is to say about one thing that a caller can ask. Tools, routes and their docs derive from it. */

@@ -11,6 +11,7 @@ const healthCheck = defineOperation({
   effect: 'read',
   tool: {},
   access: 'none',
+  whileSealed: true,
   routes: ['GET /health'],
   input: z.object({}),
   output: healthSchema,

@@ -31,6 +31,7 @@ const healthStream = defineOperation({
   description: 'A WebSocket that sends the health object at once, and then every 5 s.',
   effect: 'read',
   access: 'none',
+  whileSealed: true,
   routes: ['WS /ws/health'],
   quiet: true,
   input: z.object({}),

@@ -11,6 +11,7 @@ const inspect = defineOperation({
   description:
     'The actors with their states and latest transitions, recent traces, and counters. It has no payloads.',
   effect: 'read',
+  whileSealed: true,
   routes: ['GET /page/inspector'],
   quiet: true,
   input: z.object({}),

@@ -148,6 +148,19 @@ const STEPS: readonly string[] = [
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL
   ) STRICT;
+
+  CREATE TABLE accesses (
+    id INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    client TEXT NOT NULL,
+    transport TEXT NOT NULL,
+    operation TEXT NOT NULL,
+    range_start INTEGER,
+    range_end INTEGER,
+    frame_id INTEGER,
+    outcome TEXT NOT NULL,
+    calls INTEGER NOT NULL
+  ) STRICT;
   `,
 ];
 

@@ -35,7 +35,7 @@ export class PictureFiles {
 
   /** Gives the file's length so far. */
   create(chainId: number): number {
-    const path = this.#pathOf(chainId);
+    const path = this.pathOf(chainId);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileSync(path, HEADER, { mode: 0o600 });
     return HEADER.length;
@@ -47,7 +47,7 @@ export class PictureFiles {
     const length = Buffer.alloc(LENGTH_BYTES);
     length.writeUInt32LE(record.length);
     const bytes = Buffer.concat([length, cipher.update(record), cipher.final(), cipher.getAuthTag()]);
-    const file = openSync(this.#pathOf(chain.id), 'r+');
+    const file = openSync(this.pathOf(chain.id), 'r+');
     try {
       for (let done = 0; done < bytes.length; )
         done += writeSync(file, bytes, done, bytes.length - done, offset + done);
@@ -59,7 +59,7 @@ export class PictureFiles {
 
   /** The records up to byte `end`. Damage after that does not matter. */
   read(chain: Chain, end: number): Uint8Array[] {
-    const bytes = readFileSync(this.#pathOf(chain.id));
+    const bytes = readFileSync(this.pathOf(chain.id));
     if (!HEADER.equals(bytes.subarray(0, HEADER.length))) throw new Error('its header is wrong');
     const records: Uint8Array[] = [];
     for (let offset = HEADER.length; offset < end; ) {
@@ -76,7 +76,7 @@ export class PictureFiles {
     return records;
   }
 
-  #pathOf(chainId: number): string {
+  pathOf(chainId: number): string {
     return join(this.#folder, String(Math.floor(chainId / CHAINS_PER_FOLDER)), `${chainId}.chain`);
   }
 }

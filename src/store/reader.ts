@@ -1,3 +1,4 @@
+import { findAccesses } from './accesses.ts';
 import { Database, storeFault } from './database.ts';
 import { findMemories, getMemory } from './memories.ts';
 import { PictureFiles } from './picture-files.ts';
@@ -39,6 +40,7 @@ export function createReader(paths: StorePaths) {
     findTranscripts: query(findTranscripts),
     findMemories: query(findMemories),
     getMemory: query(getMemory),
+    findAccesses: query(findAccesses),
     activity: query(activity),
     day: query(day),
     frameDetails: query(frameDetails),

@@ -1,5 +1,7 @@
 import type { Memory, MemoryChange, NewMemory, Tagging, Transcript } from '../domain/notes.ts';
+import type { Access } from '../domain/privacy/access.ts';
 import type { PresenceSpan } from '../domain/recording/presence.ts';
+import { addAccesses } from './accesses.ts';
 import { Database, storeFault } from './database.ts';
 import { addMemory, changeMemory, deleteMemory } from './memories.ts';
 import { checkFormat, migrate } from './migrations.ts';
@@ -31,6 +33,7 @@ export interface StoreWriter {
   /** The last frames of these monitors were still up at this time. With `end`, they were not seen after it. */
   markSeen(input: { monitors: readonly string[]; at: number; end: boolean }): void;
   savePresence(spans: readonly PresenceSpan[]): void;
+  addAccesses(accesses: readonly Access[]): void;
   close(): void;
 }
 
@@ -97,6 +100,7 @@ export function createWriter(paths: StorePaths): StoreWriter {
           db.run('INSERT OR REPLACE INTO presence VALUES (?, ?, ?, ?)', startedAt, endedAt, state, focused);
         }
       }),
+    addAccesses: (accesses) => write((db) => addAccesses(db, accesses)),
     close: () => connection?.close(),
   };
 }

@@ -16,7 +16,7 @@ import type { Directory } from '../directory.ts';
 import { SCREEN_DEADLINE_MS } from '../screen.ts';
 
 const LOCKED_CHECK_MS = 1000;
-const PAUSE_CHECK_MS = 10_000;
+const PAUSE_CHECK_MS = 5000;
 /** Two looks further apart than their wait and this had the machine asleep between them. */
 const SLEEP_SLACK_MS = 10_000;
 
@@ -40,8 +40,10 @@ class Run {
 
   async watch(governance: Governance, report: (event: WatchEvent) => void): Promise<void> {
     const { signal } = this.#stopped;
+    const { gate } = governance;
+    const isOverruled = (): boolean =>
+      governance.gate !== gate || gate.closure('screen', Date.now()) !== undefined;
     try {
-      governance.refresh();
       const settings = governance.settings.read(recordingSettings);
       // It may not have been known while the settings were unreadable.
       if (settings.AFTERIMAGE_DISABLE_VISION) return report({ type: 'unwanted' });
@@ -56,14 +58,15 @@ class Run {
         const deadlineMs = this.#waitMs + 2 * SCREEN_DEADLINE_MS;
         const look = await ask(this.#actors.screen, 'look', { ...request, fresh }, { signal, deadlineMs });
         signal.throwIfAborted();
+        if (isOverruled()) return report({ type: 'overruled' });
         if (this.#hasSlept(Date.now())) return report({ type: 'woke' });
         await this.#take(look);
         report({ type: 'looked', at: look.at, locked: look.locked, monitors: look.monitors });
         if (look.locked) await sleep(LOCKED_CHECK_MS, undefined, { signal });
       }
     } catch (error) {
-      this.#failed = true;
-      if (!signal.aborted) report({ type: 'failed', error });
+      this.#failed = !isOverruled();
+      if (!signal.aborted) report(this.#failed ? { type: 'failed', error } : { type: 'overruled' });
     }
   }
 
@@ -113,11 +116,13 @@ export function recorderActor(
     !isStopping() &&
     !governance.readOrDefault(recordingSettings).AFTERIMAGE_DISABLE_VISION;
   return recorderMachine.provide({
-    guards: { isWanted, isPaused: () => governance.isPaused() },
+    guards: { isWanted, isPaused: () => governance.gate.closure('screen', Date.now()) !== undefined },
     actions: { closeDevices: () => actors.screenChild.release() },
     delays: {
-      pauseCheck: () =>
-        Math.min(PAUSE_CHECK_MS, (governance.intent.pause?.until ?? Number.POSITIVE_INFINITY) - Date.now()),
+      pauseCheck() {
+        const left = (governance.intent.pause?.until ?? 0) - Date.now();
+        return left > 0 ? Math.min(PAUSE_CHECK_MS, left) : PAUSE_CHECK_MS;
+      },
     },
     actors: {
       watch: fromCallback(({ sendBack }) => {
@@ -127,7 +132,7 @@ export function recorderActor(
       }),
       // So that a search of this time can say why it finds nothing.
       notePause: fromCallback(() => {
-        if (!isWanted()) return undefined;
+        if (!isWanted() || governance.shutting) return undefined;
         const presence = new Presence();
         const note = (): void => savePresence(actors, presence.observe({ at: Date.now(), state: 'paused' }));
         const first = setTimeout(note, 1);

@@ -1,5 +1,8 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { z } from 'zod';
-import { type Intent, isPaused, type RecordingOrder } from '../../domain/recording/intent.ts';
+import { Gate, type Shutting } from '../../domain/privacy/gate.ts';
+import type { Intent, RecordingOrder } from '../../domain/recording/intent.ts';
 import { DAEMON_GROUPS, keySettings } from '../../domain/settings/catalog.ts';
 import type { Settings } from '../../domain/settings/resolve.ts';
 import { storedKey } from './api-key.ts';
@@ -8,7 +11,16 @@ import { PagePasses } from './page-passes.ts';
 import type { DataFolder } from './paths.ts';
 import { loadSettings } from './settings-files.ts';
 
-/** What governs the daemon: the user's stored intent, and the settings that follow from it. */
+function stampOf(path: string): string {
+  try {
+    const found = statSync(path, { throwIfNoEntry: false });
+    return `${found?.ino} ${found?.size} ${found?.ctimeMs}`;
+  } catch {
+    return 'unreadable';
+  }
+}
+
+/** What governs the daemon: the user's stored intent, and the settings and the privacy gate that follow from it. */
 export class Governance {
   readonly passes: PagePasses;
   readonly #folder: DataFolder;
@@ -16,7 +28,8 @@ export class Governance {
   readonly #ownEnv = { ...process.env };
   #intent: Intent;
   #intentProblem: string | undefined;
-  #settings: Settings;
+  #shut: Shutting | undefined;
+  #loaded: { readonly stamp: string; readonly settings: Settings; readonly gate: Gate } | undefined;
   #saved: Promise<unknown> = Promise.resolve();
 
   constructor(folder: DataFolder) {
@@ -25,19 +38,30 @@ export class Governance {
     this.#folder = folder;
     this.#intent = intent;
     this.#intentProblem = problem;
-    this.#settings = this.settingsUnder(intent.recording).settings;
+    this.shut(undefined);
   }
 
   get intent(): Intent {
     return this.#intent;
   }
 
+  /** As the files are now. It is the same object until one of them, or the intent, changes. */
   get settings(): Settings {
-    return this.#settings;
+    return this.#current().settings;
+  }
+
+  get gate(): Gate {
+    return this.#current().gate;
+  }
+
+  get shutting(): Shutting | undefined {
+    return this.#shut;
   }
 
   get problems(): string[] {
-    return [...(this.#intentProblem ? [this.#intentProblem] : []), ...this.#settings.problems(DAEMON_GROUPS)];
+    const { settings, gate } = this.#current();
+    const others = settings.problems(DAEMON_GROUPS).filter((problem) => !gate.problem?.includes(problem));
+    return [this.#intentProblem, gate.problem, ...others].filter((problem) => problem !== undefined);
   }
 
   /** The keys of the REST API: the user's own, if any, and then the stored one. */
@@ -46,22 +70,20 @@ export class Governance {
     return [...own, storedKey(this.#folder.key)];
   }
 
-  isPaused(): boolean {
-    return isPaused(this.#intent, Date.now());
-  }
-
   /** For settings whose defaults are harmless. A wrong value is among `problems`, and the daemon goes on. */
   readOrDefault<Group extends z.ZodObject>(group: Group): z.output<Group> {
-    return this.#settings.problems([group]).length > 0 ? group.parse({}) : this.#settings.read(group);
+    const { settings } = this;
+    return settings.problems([group]).length > 0 ? group.parse({}) : settings.read(group);
   }
 
   settingsUnder(order: RecordingOrder | undefined): ReturnType<typeof loadSettings> {
     return loadSettings({ home: this.#folder.home, env: order?.env ?? this.#ownEnv, flags: order?.flags });
   }
 
-  /** Reads the files again, so that mending one needs no restart. */
-  refresh(): void {
-    this.#settings = this.settingsUnder(this.#intent.recording).settings;
+  /** Closes the gate for work on the history's files. With nothing, it opens again unless the vault is locked. */
+  shut(why: Shutting | undefined): void {
+    this.#shut = why ?? (existsSync(this.#folder.vault) ? 'vault' : undefined);
+    this.#loaded = undefined;
   }
 
   /** Holds at once. The promise says when it is on the disk too. */
@@ -69,9 +91,18 @@ export class Governance {
     const intent = { ...this.#intent, ...change };
     this.#intent = intent;
     this.#intentProblem = undefined;
-    this.refresh();
+    this.#loaded = undefined;
     const saved = this.#saved.then(() => writeIntent(this.#folder.intent, intent));
     this.#saved = saved.catch(() => {});
     return saved;
+  }
+
+  /** The files are checked at each use, so that no frame is ever taken under a rule that the user has since replaced. */
+  #current(): { settings: Settings; gate: Gate } {
+    const stamp = ['.env', 'config.json'].map((name) => stampOf(join(this.#folder.home, name))).join();
+    if (this.#loaded?.stamp === stamp) return this.#loaded;
+    const { settings } = this.settingsUnder(this.#intent.recording);
+    this.#loaded = { stamp, settings, gate: new Gate(settings, this.#intent, this.#shut) };
+    return this.#loaded;
   }
 }

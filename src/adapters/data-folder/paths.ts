@@ -7,7 +7,7 @@ import { dirname, join, resolve } from 'node:path';
 const LONGEST_SOCKET_PATH = 100;
 
 const OUR_FILES =
-  /^(\.env|config\.json|intent\.json|api-key|page-secret|history\.sqlite|daemon\.|pictures$|exports$)/;
+  /^(\.env|config\.json|intent\.json|api-key|page-secret|history\.|daemon\.|(pictures|exports|replaced|restoring)$)/;
 
 export interface DataFolder {
   readonly home: string;
@@ -19,6 +19,8 @@ export interface DataFolder {
   readonly database: string;
   readonly pictures: string;
   readonly exports: string;
+  /** It exists while the vault is locked. */
+  readonly vault: string;
   readonly log: string;
 }
 
@@ -72,6 +74,7 @@ export function openDataFolder(given?: string): DataFolder {
       database: join(home, 'history.sqlite'),
       pictures: join(home, 'pictures'),
       exports: join(home, 'exports'),
+      vault: join(home, 'history.vault'),
       log: join(home, 'daemon.log'),
     };
   } catch (cause) {

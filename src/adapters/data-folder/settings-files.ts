@@ -10,6 +10,9 @@ const LARGEST_FILE = 1024 * 1024;
 /** Ours, but read before any file is, so only the environment can give them. */
 const ENVIRONMENT_ONLY = ['AFTERIMAGE_HOME'];
 
+/** A misspelt exclusion must not pass for no exclusion. */
+const SOUNDS_PRIVATE = /ignor|includ|exclu|schedul|privacy/i;
+
 type Variables = Readonly<Record<string, string | undefined>>;
 
 /** A file as editors save it: UTF-8 or, from PowerShell and Notepad, UTF-16. A `.env` may also be a virtualenv. */
@@ -44,7 +47,7 @@ function settingNamed(key: string): string | undefined {
     .replaceAll('-', '_')
     .toUpperCase();
   if (name.startsWith('OTEL_')) return name;
-  return SETTING_NAMES.find((known) => known === name || known === `AFTERIMAGE_${name}`);
+  return SETTING_NAMES.find((known) => [name, `AFTERIMAGE_${name}`, `AFTERIMAGE_${name}S`].includes(known));
 }
 
 function readConfig(path: string, warnings: string[]): Layer {
@@ -62,10 +65,11 @@ function readConfig(path: string, warnings: string[]): Layer {
     throw new Error('it is not a JSON object');
   const entries = Object.entries(config).flatMap(([key, value]) => {
     const name = settingNamed(key);
+    if (!name && SOUNDS_PRIVATE.test(key))
+      throw new Error(`${JSON.stringify(key)} is not a setting (see docs/settings.md)`);
     if (!name) warnings.push(`${JSON.stringify(key)} in ${path} is not a setting. See docs/settings.md.`);
     if (!name || value === null) return [];
-    const plain = typeof value !== 'object' || Array.isArray(value);
-    return [[name, plain ? String(value) : JSON.stringify(value)]];
+    return [[name, typeof value === 'object' ? JSON.stringify(value) : String(value)]];
   });
   return layerOf(path, Object.fromEntries(entries));
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Closure } from '../privacy/gate.ts';
 import { utcOrNull } from '../time/format.ts';
 
 /** What frames have cost: each stage's time in milliseconds, and the bytes of their pictures. */
@@ -39,6 +40,7 @@ export const healthSchema = z.object({
   audio_db_write_stalled: z.boolean(),
   drm_content_paused: z.boolean(),
   schedule_paused: z.boolean(),
+  vault_locked: z.boolean(),
   monitors: z.array(z.string()),
   pipeline: z.object({
     text_backlog: z.int(),
@@ -61,7 +63,10 @@ export type Health = z.output<typeof healthSchema>;
 export interface Vitals {
   readonly now: number;
   readonly enabled: boolean;
+  readonly closure?: Closure;
   readonly pausedUntil?: number;
+  /** What the user should know, though nothing is wrong. */
+  readonly notices?: readonly string[];
   readonly recorder: {
     state: RecorderState;
     problem?: string;
@@ -81,7 +86,14 @@ export interface Vitals {
 /** Twice the longest time between two checks of a still screen. */
 const STALE_MS = 60_000;
 
-function describe({ recorder, enabled, pausedUntil }: Vitals): string {
+const CLOSED = {
+  vault: 'The vault is locked: nothing is recorded or shown until `afterimage vault unlock`.',
+  restore: 'A backup is being restored.',
+  schedule: 'It is outside the hours of the schedule: nothing is recorded, and the live tools wait too.',
+};
+
+function describe({ recorder, enabled, closure, pausedUntil }: Vitals): string {
+  if (closure !== undefined && closure !== 'pause') return CLOSED[closure];
   const until = pausedUntil === undefined ? 'until `afterimage resume`' : `until ${utcOrNull(pausedUntil)}`;
   const count = recorder.monitors.length;
   return {
@@ -115,7 +127,7 @@ export function judgeHealth(vitals: Vitals): Health {
   return {
     status: advice ? 'degraded' : 'healthy',
     status_code: advice ? 503 : 200,
-    message: `${describe(vitals)} ${advice}`.trim(),
+    message: [describe(vitals), advice, ...(vitals.notices ?? [])].filter(Boolean).join(' '),
     verbose_instructions: advice || null,
     recording: {
       state: recorder.state,
@@ -130,7 +142,8 @@ export function judgeHealth(vitals: Vitals): Health {
     vision_db_write_stalled: pipeline.problem !== undefined,
     audio_db_write_stalled: false,
     drm_content_paused: false,
-    schedule_paused: false,
+    schedule_paused: vitals.closure === 'schedule',
+    vault_locked: vitals.closure === 'vault',
     monitors: [...recorder.monitors],
     pipeline: {
       text_backlog: pipeline.backlog,

@@ -63,6 +63,7 @@ export const CATEGORY_OF = {
   unauthorized: 'auth',
   paused: 'auth',
   locked: 'auth',
+  sealed: 'auth',
   not_found: 'not_found',
   gone: 'not_found',
   no_display: 'backend_unreachable',

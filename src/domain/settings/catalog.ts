@@ -1,21 +1,6 @@
 import { z } from 'zod';
-
-/** A setting's schema takes text, as every source gives it. Its description says what is accepted. */
-function number(accepted: string, schema: z.ZodNumber): z.ZodType<number, string> {
-  return z
-    .string()
-    .regex(/^[+-]?(\d+\.?\d*|\.\d+)$/)
-    .transform(Number)
-    .pipe(schema)
-    .describe(accepted);
-}
-
-function integer(min: number, max: number): z.ZodType<number, string> {
-  return number(`a whole number from ${min} to ${max}`, z.int().min(min).max(max));
-}
-
-const switchedOn = z.stringbool().describe('true or false');
-const list = z.string().transform((names) => names.split(',').flatMap((name) => name.trim() || []));
+import { integer, list, number, switchedOn } from './forms.ts';
+import { exclusionSettings, redactionSettings, retentionSettings, scheduleSettings } from './privacy.ts';
 
 const secret = z
   .string()
@@ -141,6 +126,10 @@ export const DAEMON_GROUPS = [
   exportSettings,
   daemonSettings,
   recordingSettings,
+  exclusionSettings,
+  scheduleSettings,
+  redactionSettings,
+  retentionSettings,
   optOutSettings,
 ];
 export const SETTING_NAMES = names(...CLIENT_GROUPS, ...DAEMON_GROUPS);

@@ -42,6 +42,11 @@ export class Settings {
     );
   }
 
+  /** The group as each source alone gives it, for lists that add up instead of hiding each other. */
+  readEach<Group extends z.ZodObject>(group: Group): z.output<Group>[] {
+    return this.#layers.map((layer) => new Settings([layer]).read(group));
+  }
+
   /** For variables that another library defines. A source that cannot be read gives none at all. */
   withPrefix(prefix: string): Record<string, string> {
     if (this.#layers.some(({ problem }) => problem !== undefined)) return {};

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Governance } from '../../adapters/data-folder/governance.ts';
 import { readIntent } from '../../adapters/data-folder/intent-file.ts';
 import type { DataFolder } from '../../adapters/data-folder/paths.ts';
@@ -11,9 +12,11 @@ export async function status(folder: DataFolder, { json }: { json?: boolean }): 
   if (!client) {
     const { intent } = readIntent(folder.intent);
     const [recording, paused] = [intent.recording !== undefined, isPaused(intent, Date.now())];
-    const next = recording
-      ? 'Recording resumes when it starts: run `afterimage record`.'
-      : '`afterimage record` starts recording.';
+    const next = existsSync(folder.vault)
+      ? 'The vault is locked.'
+      : recording
+        ? 'Recording resumes when it starts: run `afterimage record`.'
+        : '`afterimage record` starts recording.';
     if (json) printJson({ running: false, home: folder.home, recording, paused });
     else print(`The daemon is not running. ${next}${paused ? ' Afterimage is paused.' : ''}`);
     return;

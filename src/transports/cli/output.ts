@@ -18,3 +18,5 @@ export function shellWord(word: string): string {
 
 /** The command was called wrongly, which ends it with code 2. */
 export class UsageError extends Error {}
+
+export const JSON_FLAG = ['--json', 'print JSON'] as const;

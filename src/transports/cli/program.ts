@@ -3,15 +3,15 @@ import { installedBuild } from '../../adapters/data-folder/build.ts';
 import { type DataFolder, openDataFolder } from '../../adapters/data-folder/paths.ts';
 import { TOOLSETS } from '../../domain/settings/catalog.ts';
 import { printToken, setPause, status, stop } from './control.ts';
+import { doctor } from './doctor.ts';
 import { exportVideo, printAnswer, search } from './history.ts';
 import { mcp } from './mcp.ts';
 import { open } from './open.ts';
-import { UsageError, warn } from './output.ts';
+import { JSON_FLAG, UsageError, warn } from './output.ts';
+import { addPrivacyCommands, rotateKey } from './privacy.ts';
 import { record } from './record.ts';
 
-const JSON_FLAG = ['--json', 'print JSON'] as const;
-
-/** Established flags of `record` that ask for what is so already. Those that promise privacy are refused instead. */
+/** Established flags of `record` that ask for what is so already. Any other that promises privacy is refused. */
 const ALREADY_SO = ['audio', 'keyboard-capture', 'clipboard-capture', 'meeting-detector'].map(
   (what) => `--disable-${what}`,
 );
@@ -28,8 +28,7 @@ const WITHOUT_EFFECT = [
 ];
 
 function acceptEstablishedFlags(command: Command): void {
-  // 0 means for ever, which is so already.
-  command.addOption(new Option('--retention-days <days>').choices(['0']).hideHelp());
+  command.addOption(new Option('--pii-redaction-labels <labels>').choices(['secret']).hideHelp());
   for (const flag of ALREADY_SO) command.addOption(new Option(flag).hideHelp());
   for (const option of WITHOUT_EFFECT.map((flag) => new Option(flag).hideHelp())) {
     command
@@ -63,6 +62,26 @@ export async function runCommandLine(): Promise<void> {
     .option('--api-auth [boolean]', 'with false, programs on this machine need no key for the REST API')
     .option('--listen-on-lan', 'serve the REST API to the network too, always with the key')
     .option('--disable-vision', 'keep the daemon and its API running, but record nothing')
+    .option(
+      '--ignored-windows <text>',
+      'mask windows whose app or title has this; also App::Title; repeatable',
+      collect,
+    )
+    .option(
+      '--included-windows <text>',
+      'mask all other windows; with App::Title, those of that app; repeatable',
+      collect,
+    )
+    .option('--ignored-urls <site>', 'mask browser windows on this site; repeatable', collect)
+    .option(
+      '--schedule-rule <rule>',
+      'capture only then, such as 0,09:00,17:00,all or mon-fri,09:00,17:00; repeatable',
+      collect,
+    )
+    .option('--use-pii-removal [boolean]', 'with false, keys and card numbers are no longer removed')
+    .option('--retention-days <days>', 'erase what is older than this (default: 0, never)')
+    .option('--retention-mode <mode>', 'media erases only pictures (the default); all erases text too')
+    .option('--disk-budget <size>', 'erase the oldest to stay within this, such as 20GB')
     .option('--disable-telemetry', 'send no traces, metrics or events, even if an OTLP endpoint is set')
     .option('--cpu-budget <percent>', 'the share of one core that reading may take on average (default: 25)')
     .option('--idle-capture-interval-ms <ms>', 'how often a still screen is checked (default: 5000)')
@@ -151,12 +170,24 @@ export async function runCommandLine(): Promise<void> {
     .description('stop recording and end the daemon, once all is stored')
     .action(() => stop(folder()));
 
-  program
-    .command('auth')
-    .description('the key of the REST API')
+  const auth = program.command('auth').description('the key of the REST API');
+  auth
     .command('token')
     .description('print the key')
     .action(() => printToken(folder()));
+  auth
+    .command('rotate')
+    .description('replace the key, print the new one, and sign every browser out')
+    .action(() => rotateKey(folder()));
+
+  addPrivacyCommands(program, folder);
+
+  program
+    .command('doctor')
+    .description('say what is wrong, and the way out')
+    .option('--verify', 'also check the database and every picture')
+    .option(...JSON_FLAG)
+    .action((flags) => doctor(folder(), flags));
 
   program
     .command('demo')

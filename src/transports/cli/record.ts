@@ -8,19 +8,28 @@ import { DaemonClient, type Status } from './client.ts';
 import { connectHelp } from './connect-help.ts';
 import { print, printJson, warn } from './output.ts';
 
-export interface RecordFlags {
-  readonly detach?: boolean;
-  readonly json?: boolean;
-  readonly port?: string;
-  readonly apiAuth?: string | true;
-  readonly listenOnLan?: true;
-  readonly disableVision?: true;
-  readonly disableTelemetry?: true;
-  readonly monitorId?: readonly string[];
-  readonly cpuBudget?: string;
-  readonly idleCaptureIntervalMs?: string;
-  readonly minCaptureIntervalMs?: string;
-}
+/** The setting that each flag gives. */
+const SETTINGS = {
+  port: 'PORT',
+  apiAuth: 'API_AUTH',
+  listenOnLan: 'LISTEN_ON_LAN',
+  disableVision: 'DISABLE_VISION',
+  disableTelemetry: 'DISABLE_TELEMETRY',
+  monitorId: 'MONITORS',
+  cpuBudget: 'CPU_BUDGET',
+  idleCaptureIntervalMs: 'IDLE_CAPTURE_INTERVAL_MS',
+  minCaptureIntervalMs: 'MIN_CAPTURE_INTERVAL_MS',
+  ignoredWindows: 'IGNORED_WINDOWS',
+  includedWindows: 'INCLUDED_WINDOWS',
+  ignoredUrls: 'IGNORED_URLS',
+  scheduleRule: 'SCHEDULE_RULES',
+  usePiiRemoval: 'USE_PII_REMOVAL',
+  retentionDays: 'RETENTION_DAYS',
+  retentionMode: 'RETENTION_MODE',
+  diskBudget: 'DISK_BUDGET',
+};
+
+export type RecordFlags = Readonly<Record<string, string | true | readonly string[] | undefined>>;
 
 const STATUS_EVERY_MS = 2000;
 /** Long enough to learn whether the display is there, so that the first message is the true one. */
@@ -38,17 +47,16 @@ function orderOf(flags: RecordFlags): RecordingOrder {
     name.startsWith('OTEL_');
   return {
     env: present(Object.entries(process.env).filter(([name]) => governs(name))),
-    flags: present([
-      ['AFTERIMAGE_PORT', flags.port],
-      ['AFTERIMAGE_API_AUTH', flags.apiAuth?.toString()],
-      ['AFTERIMAGE_LISTEN_ON_LAN', flags.listenOnLan?.toString()],
-      ['AFTERIMAGE_DISABLE_VISION', flags.disableVision?.toString()],
-      ['AFTERIMAGE_DISABLE_TELEMETRY', flags.disableTelemetry?.toString()],
-      ['AFTERIMAGE_MONITORS', flags.monitorId?.join(',')],
-      ['AFTERIMAGE_CPU_BUDGET', flags.cpuBudget],
-      ['AFTERIMAGE_IDLE_CAPTURE_INTERVAL_MS', flags.idleCaptureIntervalMs],
-      ['AFTERIMAGE_MIN_CAPTURE_INTERVAL_MS', flags.minCaptureIntervalMs],
-    ]),
+    flags: present(
+      Object.entries(SETTINGS).map(([flag, name]) => {
+        const given = flags[flag];
+        // As JSON, since a title or a rule may hold commas. Monitors may be given with them.
+        return [
+          `AFTERIMAGE_${name}`,
+          Array.isArray(given) && flag !== 'monitorId' ? JSON.stringify(given) : given?.toString(),
+        ];
+      }),
+    ),
   };
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { Fault, type FaultCode } from '../../domain/fault.ts';
+import { clientName } from '../../domain/privacy/access.ts';
 import { attributeRest } from '../../domain/reports/attribution.ts';
 import type { Settings } from '../../domain/settings/resolve.ts';
 import type { Dispatcher } from '../../operations/dispatcher.ts';
@@ -30,6 +31,7 @@ export const STATUS = {
   locked: 409,
   gone: 410,
   too_large: 413,
+  sealed: 423,
   invalid_setting: 500,
   internal: 500,
   unsupported_platform: 501,
@@ -37,6 +39,11 @@ export const STATUS = {
   no_display: 503,
   unavailable: 503,
 } as const satisfies Record<FaultCode, number>;
+
+function nameOf({ headers, socket: { remoteAddress } }: IncomingMessage): string {
+  const name = clientName(headers['x-screenpipe-agent']?.toString() || headers['user-agent']);
+  return isLoopback(remoteAddress) ? name : `${remoteAddress} ${name}`;
+}
 
 /** Who is calling. It throws for a request that a web page has no right to make. */
 export function callerOf(request: IncomingMessage, options: RestOptions): Caller {
@@ -50,6 +57,7 @@ export function callerOf(request: IncomingMessage, options: RestOptions): Caller
     isPage || (admission.keyless && isLoopback(request.socket.remoteAddress)) || isKey(key, options.keys());
   return {
     id: randomUUID(),
+    name: isPage ? 'page' : nameOf(request),
     transport: isPage ? 'page' : 'rest',
     access: trusted ? 'full' : 'none',
     attribution: attributeRest(

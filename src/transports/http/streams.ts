@@ -4,6 +4,7 @@ import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { Fault, toFault } from '../../domain/fault.ts';
 import { ROUTES } from '../../operations/catalog.ts';
+import { mayCall } from '../../operations/dispatcher.ts';
 import { publishEvent } from '../../operations/streams.ts';
 import { parseLine } from '../attach/wire.ts';
 import { callerOf, type RestOptions, STATUS } from './callers.ts';
@@ -13,7 +14,7 @@ const MAX_SOCKETS = 100;
 const MAX_MESSAGE_BYTES = 1024 * 1024;
 /** A client that is this far behind is told so and closed, rather than queued for without end. */
 const MAX_UNSENT_BYTES = 32 * 1024 * 1024;
-const TRY_AGAIN_LATER = 1013;
+const [POLICY_VIOLATION, TRY_AGAIN_LATER] = [1008, 1013];
 
 function refuse(socket: Duplex, error: unknown): void {
   const { code, message } = toFault(error);
@@ -55,10 +56,19 @@ export class Streams {
       over();
     });
 
+    // A socket outlives the check that opened it, and must not outlive its key.
+    const isAdmitted = (): boolean => {
+      try {
+        return mayCall(operation, callerOf(request, this.#options));
+      } catch {
+        return false;
+      }
+    };
     let client: WebSocket | undefined;
     const early: unknown[] = [];
     const emit = (value: unknown): void => {
       if (!client) early.push(value);
+      else if (!isAdmitted()) client.close(POLICY_VIOLATION, 'The key is no longer valid.');
       else if (client.bufferedAmount > MAX_UNSENT_BYTES)
         client.close(TRY_AGAIN_LATER, 'You are not reading fast enough.');
       else client.send(JSON.stringify(value));
@@ -74,6 +84,7 @@ export class Streams {
       client = opened.on('error', () => {});
       for (const value of early) emit(value);
       opened.on('message', (data) => {
+        if (!isAdmitted()) return emit(undefined);
         dispatcher
           .dispatch({
             ...call,

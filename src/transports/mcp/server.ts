@@ -7,6 +7,7 @@ import {
   McpError,
   ReadResourceRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
+import { clientName } from '../../domain/privacy/access.ts';
 import { attributeMcp } from '../../domain/reports/attribution.ts';
 import type { Dispatcher } from '../../operations/dispatcher.ts';
 import { INSTRUCTIONS, RESOURCES } from '../../operations/guides.ts';
@@ -52,8 +53,9 @@ export function createMcpServer(dispatcher: Dispatcher, caller: Caller, version:
         const notice = { progressToken, progress: done, total: Math.max(done, total), message };
         sendNotification({ method: 'notifications/progress', params: notice }).catch(() => {});
       };
-      const attribution = attributeMcp(configured, server.getClientVersion()?.name);
-      return calls.call({ params, id, caller: { ...caller, attribution }, signal, progress });
+      const given = server.getClientVersion()?.name;
+      const who = { name: clientName(given), attribution: attributeMcp(configured, given) };
+      return calls.call({ params, id, caller: { ...caller, ...who }, signal, progress });
     },
   );
 

@@ -2,11 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { type Build, isNewer } from '../../adapters/data-folder/build.ts';
 import type { DataFolder } from '../../adapters/data-folder/paths.ts';
 import { loadSettings } from '../../adapters/data-folder/settings-files.ts';
 import { CLIENT_GROUPS } from '../../domain/settings/catalog.ts';
+import { exclusionSettings, scheduleSettings } from '../../domain/settings/privacy.ts';
 import type { Dispatcher } from '../../operations/dispatcher.ts';
 import type { Caller } from '../../operations/operation.ts';
 import { type Hello, parseLine, readLines, toLine, type Welcome } from '../attach/wire.ts';
@@ -36,6 +38,17 @@ export interface SocketOptions {
   readonly onNewerBuild: () => void;
 }
 
+/** The screen is captured once for all clients, so one of them cannot have exclusions of its own. */
+function misplacedRules({ role, env }: Hello, { home }: DataFolder): string[] {
+  const names = Object.keys({ ...exclusionSettings.shape, ...scheduleSettings.shape }).filter(
+    (name) => role === 'mcp' && env[name],
+  );
+  return names.map(
+    (name) =>
+      `${name} in a client's environment holds only if that client starts the daemon, and not while recording. Put it in ${join(home, 'config.json')}.`,
+  );
+}
+
 async function greet(socket: Socket, message: unknown, options: SocketOptions): Promise<Session | undefined> {
   const { folder, build, dispatcher } = options;
   const send = (value: unknown): void => {
@@ -51,6 +64,7 @@ async function greet(socket: Socket, message: unknown, options: SocketOptions): 
   const { settings, warnings } = loadSettings({ ...hello, home: folder.home });
   const caller: Caller = {
     id: randomUUID(),
+    name: 'command line',
     transport: hello.role === 'cli' ? 'cli' : hello.httpAccess ? 'http' : 'stdio',
     access: hello.httpAccess ?? 'full',
     // An MCP client says who it is later.
@@ -68,7 +82,7 @@ async function greet(socket: Socket, message: unknown, options: SocketOptions): 
   send({
     retiring: false,
     build,
-    warnings: [...warnings, ...settings.problems(CLIENT_GROUPS)],
+    warnings: [...warnings, ...settings.problems(CLIENT_GROUPS), ...misplacedRules(hello, folder)],
   } satisfies Welcome);
   return {
     receive: session.receive,

@@ -1,0 +1,100 @@
+import type { AnyActorLogic } from 'xstate';
+import { Fault, messageOf } from '../../domain/fault.ts';
+import type { Call, Exchange } from '../../domain/request.ts';
+import type { Copied, Damage, Sealed } from '../../workers/archivist.ts';
+import { ask } from '../ask.ts';
+import { FLUSH_DEADLINE_MS } from '../control.ts';
+import type { Directory } from '../directory.ts';
+import { service } from '../service.ts';
+import type { Workers } from '../supervised.ts';
+import { type Custody, LONG_WORK_MS } from './custody.ts';
+
+export interface Verdict {
+  readonly frames: number;
+  readonly pictures: number;
+  /** With the database. */
+  readonly problems: readonly string[];
+  readonly damaged: readonly Damage[];
+}
+
+export interface ArchiveProtocol {
+  /** Each takes the passphrase. */
+  lock: Exchange<string, Sealed>;
+  unlock: Exchange<string, Sealed>;
+  /** Each takes a folder's absolute path. */
+  backUp: Exchange<string, Copied>;
+  restore: Exchange<string, Copied & { replaced: string }>;
+  verify: Exchange<undefined, Verdict>;
+}
+
+/** A second or two of work, after which a cancelled check stops. */
+const CHAINS_AT_ONCE = 50;
+
+/** With no signal: a worker that is moving files is always waited for. */
+const long = ({ trace }: Call) => ({ trace, deadlineMs: LONG_WORK_MS });
+
+async function verify({ archivist, storeWriter }: Directory, call: Call): Promise<Verdict> {
+  const database = await ask(storeWriter, 'savePresence', [])
+    .then(() => ask(archivist, 'verifyDatabase', undefined, long(call)))
+    .catch((error: unknown) => ({ frames: 0, problems: [messageOf(error)] }));
+  const chains = await ask(archivist, 'chains', undefined, long(call)).catch((error: unknown) => {
+    if (database.problems.length === 0) throw error;
+    return [];
+  });
+  const damaged: Damage[] = [];
+  for (let done = 0; done < chains.length; done += CHAINS_AT_ONCE) {
+    call.signal.throwIfAborted();
+    damaged.push(
+      ...(await ask(archivist, 'verifyChains', chains.slice(done, done + CHAINS_AT_ONCE), {
+        deadlineMs: LONG_WORK_MS,
+      })),
+    );
+  }
+  return { ...database, pictures: chains.reduce((sum, { frames }) => sum + frames.length, 0), damaged };
+}
+
+/** The vault, backups and verification. */
+export function archiveActor(actors: Directory, custody: Custody, workers: Workers): AnyActorLogic {
+  const { archivist } = actors;
+  const whileOpen = <T>({ signal }: Call, work: () => Promise<T>): Promise<T> =>
+    custody.inTurn(signal, () => {
+      const { refusal } = custody;
+      if (refusal) throw refusal;
+      return work();
+    });
+  const explained = (what: string) => (error: unknown) => {
+    if (error instanceof Fault && error.code !== 'internal') throw error;
+    const message = `The vault could not be ${what} (${messageOf(error)}). Nothing is lost. It needs as much free space as history.sqlite takes.`;
+    throw new Fault('unavailable', message, { cause: error });
+  };
+  return service<ArchiveProtocol>(() => ({
+    lock: (passphrase, call) =>
+      whileOpen(call, () =>
+        custody
+          .whileShut('vault', actors, workers, () => ask(archivist, 'lock', passphrase, long(call)))
+          .catch(explained('locked'))
+          // Its memory has held the passphrase and the key.
+          .finally(() => archivist.release()),
+      ),
+    unlock: (passphrase, call) =>
+      custody.inTurn(call.signal, async () => {
+        if (!custody.refusal) throw new Fault('invalid_state', 'The vault is not locked.');
+        return custody
+          .whileShut('vault', actors, workers, () => ask(archivist, 'unlock', passphrase, long(call)))
+          .catch(explained('unlocked'));
+      }),
+    backUp: (folder, call) =>
+      whileOpen(call, async () => {
+        await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
+        await ask(actors.history, 'lastFrameAt', undefined, call);
+        return ask(archivist, 'backUp', folder, long(call));
+      }),
+    restore: (folder, call) =>
+      whileOpen(call, async () => {
+        const copied = await ask(archivist, 'stageRestore', folder, long(call));
+        const commit = (): Promise<string> => ask(archivist, 'commitRestore', Date.now(), long(call));
+        return { ...copied, replaced: await custody.whileShut('restore', actors, workers, commit) };
+      }),
+    verify: (_, call) => whileOpen(call, () => verify(actors, call)),
+  }));
+}

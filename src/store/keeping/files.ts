@@ -1,0 +1,65 @@
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  fsyncSync,
+  openSync,
+  readdirSync,
+  rmSync,
+  writeSync,
+} from 'node:fs';
+import { join } from 'node:path';
+
+/** The names under which a history lies in a folder: the data folder, a backup, or one that a restore replaced. */
+export const DATABASE = 'history.sqlite';
+export const DATABASE_FILES = [DATABASE, `${DATABASE}-wal`, `${DATABASE}-shm`];
+export const PICTURES = 'pictures';
+export const REPLACED = 'replaced';
+
+const ZEROS = new Uint8Array(1024 * 1024);
+
+export function writeAll(file: number, bytes: Uint8Array): void {
+  for (let done = 0; done < bytes.length; ) done += writeSync(file, bytes, done);
+}
+
+export function withFile<T>(path: string, flags: string, work: (file: number) => T): T {
+  const file = openSync(path, flags, 0o600);
+  try {
+    return work(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function syncFile(path: string): void {
+  withFile(path, 'r+', fsyncSync);
+}
+
+/** Makes a rename or a removal in the folder last through a power cut. Windows has no such call, and needs none. */
+export function syncFolder(path: string): void {
+  if (process.platform !== 'win32') withFile(path, 'r', fsyncSync);
+}
+
+/** Overwrites a file and removes it. One that has another name as well is somebody's copy, and is only unlinked. */
+export function wipe(path: string): void {
+  if (!existsSync(path)) return;
+  try {
+    withFile(path, 'r+', (file) => {
+      const { size, nlink } = fstatSync(file);
+      if (nlink > 1) return;
+      for (let left = size; left > 0; left -= ZEROS.length) writeAll(file, ZEROS.subarray(0, left));
+      fsyncSync(file);
+    });
+  } finally {
+    rmSync(path);
+  }
+}
+
+/** The plain files under `root/folder`, as paths from `root` with forward slashes. Links are not followed. */
+export function filesUnder(root: string, folder: string): string[] {
+  if (!existsSync(join(root, folder))) return [];
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    return entry.isDirectory() ? filesUnder(root, path) : entry.isFile() ? [path] : [];
+  });
+}

@@ -1,0 +1,72 @@
+import { messageOf } from '../../domain/fault.ts';
+import type { Database } from '../database.ts';
+import type { PictureFiles } from '../picture-files.ts';
+
+/** What SQLite cannot know: each query counts rows that name something which is not there. */
+const DANGLING = {
+  'frames have no scene': 'frames WHERE scene_id NOT IN (SELECT id FROM scenes)',
+  'frames have no window': 'frames WHERE window_id NOT IN (SELECT id FROM windows)',
+  'frames have lost the key of their picture':
+    'frames WHERE chain_id IS NOT NULL AND chain_id NOT IN (SELECT id FROM chains)',
+  'scenes have no frame': 'scenes WHERE NOT EXISTS (SELECT 1 FROM frames WHERE scene_id = scenes.id)',
+  'sightings have no text': 'sightings WHERE line_id NOT IN (SELECT id FROM lines)',
+  'placements have no window': 'placements WHERE window_id NOT IN (SELECT id FROM windows)',
+};
+
+export function verifyDatabase(db: Database): { problems: string[]; frames: number } {
+  const found = db
+    .all<{ integrity_check: string }>('PRAGMA integrity_check(10)')
+    .map((row) => row.integrity_check);
+  if (found[0] !== 'ok') return { problems: found, frames: 0 };
+  const count = (from: string): number => db.get<{ n: number }>(`SELECT count(*) AS n FROM ${from}`)?.n ?? 0;
+  const problems = Object.entries(DANGLING).flatMap(([what, from]) => {
+    const rows = count(from);
+    return rows > 0 ? [`${rows} ${what}`] : [];
+  });
+  return { problems, frames: count('frames') };
+}
+
+export interface ChainFrames {
+  readonly id: number;
+  /** In order: each frame's id, and where its record ends. */
+  readonly frames: readonly (readonly [number, number])[];
+}
+
+export function chainsWithFrames(db: Database): ChainFrames[] {
+  return db
+    .all<{ id: number; frames: string }>(
+      `SELECT chain_id AS id, json_group_array(json_array(id, chain_end) ORDER BY chain_end) AS frames
+       FROM frames WHERE chain_id IS NOT NULL GROUP BY chain_id`,
+    )
+    .map(({ id, frames }) => ({ id, frames: JSON.parse(frames) }));
+}
+
+export interface Damage {
+  readonly file: string;
+  readonly cause: string;
+  /** The frames whose pictures cannot be opened. */
+  readonly frameIds: readonly number[];
+}
+
+/** Rebuilding a chain's last frame authenticates and parses every record of it. Only a damaged chain needs more. */
+export async function verifyChain(
+  db: Database,
+  files: PictureFiles,
+  { id, frames }: ChainFrames,
+  decode: (records: readonly Uint8Array[]) => Promise<unknown>,
+): Promise<Damage | undefined> {
+  const key = db.get<{ key: Uint8Array }>('SELECT key FROM chains WHERE id = ?', id)?.key;
+  const frameIds: number[] = [];
+  let cause = '';
+  for (const [frameId, end] of frames.toReversed()) {
+    try {
+      if (!key) throw new Error('its key is gone');
+      await decode(files.read({ id, key }, end));
+      break;
+    } catch (error) {
+      cause = messageOf(error);
+      frameIds.unshift(frameId);
+    }
+  }
+  return frameIds.length > 0 ? { file: files.pathOf(id), cause, frameIds } : undefined;
+}

@@ -1,0 +1,55 @@
+import { workerData } from 'node:worker_threads';
+import { expose } from '../actors/expose.ts';
+import { decodeFrame } from '../adapters/codec/decode.ts';
+import { Database, storeFault } from '../store/database.ts';
+import { backUp } from '../store/keeping/backup.ts';
+import { commitRestore, stageRestore } from '../store/keeping/restore.ts';
+import { lockVault, unlockVault } from '../store/keeping/vault.ts';
+import {
+  type ChainFrames,
+  chainsWithFrames,
+  type Damage,
+  verifyChain,
+  verifyDatabase,
+} from '../store/keeping/verify.ts';
+import { PictureFiles } from '../store/picture-files.ts';
+
+/** Long work on the whole history, in a thread of its own so that neither recording nor searches wait for it. */
+
+const { home, database, pictures }: Record<'home' | 'database' | 'pictures', string> = workerData;
+const files = new PictureFiles(pictures);
+
+/** It keeps no connection between requests, as the next may be to move or seal the files. */
+async function reading<T>(work: (db: Database) => T | Promise<T>): Promise<T> {
+  let db: Database | undefined;
+  try {
+    db = new Database(database, { readOnly: true });
+    return await work(db);
+  } catch (error) {
+    throw storeFault(error);
+  } finally {
+    db?.close();
+  }
+}
+
+const table = {
+  lock: (passphrase: string) => lockVault(home, passphrase),
+  unlock: (passphrase: string) => unlockVault(home, passphrase),
+  backUp: (folder: string) => backUp(home, folder),
+  stageRestore: (folder: string) => stageRestore(home, folder),
+  commitRestore: (now: number) => commitRestore(home, now),
+  verifyDatabase: (_: undefined) => reading(verifyDatabase),
+  chains: (_: undefined) => reading(chainsWithFrames),
+  verifyChains: (chains: readonly ChainFrames[]) =>
+    reading(async (db) => {
+      const damage: (Damage | undefined)[] = [];
+      for (const chain of chains) damage.push(await verifyChain(db, files, chain, decodeFrame));
+      return damage.filter((each) => each !== undefined);
+    }),
+};
+
+export type { Copied } from '../store/keeping/backup.ts';
+export type { Sealed } from '../store/keeping/vault.ts';
+export type { Damage };
+export type Archivist = typeof table;
+expose(table);
