@@ -2,6 +2,7 @@ import type { AnyActorLogic } from 'xstate';
 import { whyNoPictures } from '../adapters/data-folder/free-space.ts';
 import type { Governance } from '../adapters/data-folder/governance.ts';
 import { Fault, messageOf } from '../domain/fault.ts';
+import { noticesOf } from '../domain/privacy/exclusions.ts';
 import { type Health, judgeHealth } from '../domain/recording/health.ts';
 import type { Intent, RecordingOrder } from '../domain/recording/intent.ts';
 import type { Call } from '../domain/request.ts';
@@ -59,6 +60,7 @@ async function health(actors: Directory, governance: Governance, host: Host, cal
     closure,
     pausedUntil: closure === 'pause' ? governance.intent.pause?.until : undefined,
     problems: [...storeProblems, ...(lowDisk ? [lowDisk] : []), ...governance.problems, ...facts.problems],
+    notices: gate.problem === undefined ? noticesOf(gate.rules) : [],
     recorder,
     pipeline,
     capture,
