@@ -56,6 +56,8 @@ export class App {
   #clients = [];
 
   constructor({ display, env = {}, folder = 'data' } = {}) {
+    /** Goes before each command, such as `nsenter` and its arguments. */
+    this.prefix = [];
     this.root = temporaryFolder();
     this.home = join(this.root, folder);
     this.cwd = join(this.root, 'project');
@@ -74,12 +76,15 @@ export class App {
     onTestFinished(() => this.#dispose());
   }
 
-  run(args, env = {}) {
+  run(args, env = {}, input = '') {
     return new Promise((resolve) => {
       const options = { env: { ...this.env, ...env }, cwd: this.cwd };
-      execFile(process.execPath, [ENTRY, ...args], options, (error, stdout, stderr) =>
+      const [program, ...rest] = [...this.prefix, process.execPath, ENTRY, ...args];
+      execFile(program, rest, options, (error, stdout, stderr) =>
         resolve({ code: error?.code ?? 0, stdout, stderr }),
-      );
+      )
+        .stdin.on('error', () => {})
+        .end(input);
     });
   }
 

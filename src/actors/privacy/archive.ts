@@ -60,7 +60,8 @@ export function archiveActor(actors: Directory, custody: Custody, workers: Worke
     custody.inTurn(signal, () => {
       const { refusal } = custody;
       if (refusal) throw refusal;
-      return work();
+      // Until its thread ends, it holds a backup's drive busy, or has the passphrase in its memory.
+      return work().finally(() => archivist.release());
     });
   const explained = (what: string) => (error: unknown) => {
     if (error instanceof Fault && error.code !== 'internal') throw error;
@@ -72,9 +73,7 @@ export function archiveActor(actors: Directory, custody: Custody, workers: Worke
       whileOpen(call, () =>
         custody
           .whileShut('vault', actors, workers, () => ask(archivist, 'lock', passphrase, long(call)))
-          .catch(explained('locked'))
-          // Its memory has held the passphrase and the key.
-          .finally(() => archivist.release()),
+          .catch(explained('locked')),
       ),
     unlock: (passphrase, call) =>
       custody.inTurn(call.signal, async () => {

@@ -52,8 +52,8 @@ export class Custody {
       await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
       await ask(actors.accessLog, 'flush', undefined);
       this.#flushing = false;
-      // The writer goes last, since the last connection to close folds the WAL into the database.
-      for (const worker of [actors.textReader, actors.storeReader, actors.storeWriter]) {
+      // The binding closes a connection for good only when its thread ends. The writer goes last, to empty the WAL.
+      for (const worker of [actors.textReader, actors.archivist, actors.storeReader, actors.storeWriter]) {
         worker.release();
         await workers.ended(worker.name);
       }
