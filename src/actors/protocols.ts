@@ -127,6 +127,8 @@ export interface PictureRequest {
   readonly region?: Rect;
   /** Areas of the frame to outline. */
   readonly marks?: readonly Rect[];
+  /** Paint over secrets, e-mail addresses and phone numbers, or fail. */
+  readonly filtered?: boolean;
 }
 
 export interface GivenFrame {
@@ -143,12 +145,12 @@ export interface HistoryProtocol {
   search: Exchange<HistorySearch, SearchResult>;
   picture: Exchange<
     PictureRequest & { frameId: number },
-    { picture: Picture; area: Rect; rebuildMs: number; isKeyFrame: boolean }
+    { picture: Picture; area: Rect; rebuildMs: number; isKeyFrame: boolean; covered?: number }
   >;
   activity: Exchange<ActivityQuery, Activity & { recorder: RecorderState }>;
   addFrames: Exchange<
     { device: string; frames: readonly GivenFrame[] },
-    { ids: readonly number[]; problems: readonly string[] }
+    { ids: readonly number[]; problems: readonly string[]; excluded: number }
   >;
   lastFrameAt: Exchange<undefined, number | undefined>;
 }

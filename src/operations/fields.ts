@@ -76,12 +76,3 @@ export function positionJson(
     bounds: { left, top, width: share(box.width, size.width), height: share(box.height, size.height) },
   };
 }
-
-/** A caller who asks for redaction must never get unredacted data instead. */
-export function refuseRedaction(argument: string, wanted: boolean): void {
-  if (wanted)
-    throw new Fault(
-      'unavailable',
-      `privacy_filter_unavailable: this version cannot redact. Leave out ${argument} to get the data as it is.`,
-    );
-}

@@ -1,7 +1,7 @@
 import type { Transcript } from '../domain/notes.ts';
 import { excerpt } from '../domain/search/excerpt.ts';
 import { fold } from '../domain/search/fold.ts';
-import { fitsLength, type Page, type SearchRequest } from '../domain/search/hit.ts';
+import { filterOf, fitsLength, type Page, type SearchRequest } from '../domain/search/hit.ts';
 import { occursIn, termsOf } from '../domain/search/query.ts';
 import type { Database } from './database.ts';
 import { indexTokens, termsExpression } from './index-tokens.ts';
@@ -44,10 +44,12 @@ export function findTranscripts(db: Database, request: SearchRequest): Page<Tran
     const allowed = fold(row.device).includes(fold(request.monitor ?? '')) && tagged?.has(row.id) !== false;
     if (matches && allowed && fitsLength(row.text, request) && found.push(row) === most) break;
   }
+  const filter = filterOf(request);
   const hits = found.slice(offset, offset + limit).map((row) => ({
     ...row,
-    text: excerpt(row.text, terms, request.cut?.limit ?? 0, request.cut?.style),
-    tags: tagsOf(db, 'audio', row.id),
+    device: filter(row.device),
+    text: excerpt(filter(row.text), terms, request.cut?.limit ?? 0, request.cut?.style),
+    tags: tagsOf(db, 'audio', row.id).map(filter),
   }));
   return { hits, total: found.length, totalIsCapped: found.length === most };
 }

@@ -9,11 +9,13 @@ import { Fault } from '../domain/fault.ts';
 import type { PackedBitmap, Picture } from '../domain/live/frame-ring.ts';
 import { type Bitmap, crop } from '../domain/pixels/bitmap.ts';
 import { changesButCaret } from '../domain/pixels/caret.ts';
-import { type Rect, shift, whole } from '../domain/pixels/rect.ts';
+import { type Rect, type Size, shift, whole } from '../domain/pixels/rect.ts';
+import { paintOver } from '../domain/privacy/covers.ts';
 import { clipRegion } from '../domain/screen/source.ts';
 
 // Loaded at first need: a thread that only records may never use them.
 const rendering = () => import('../adapters/pictures/render.ts');
+const decoding = () => import('../adapters/codec/decode.ts');
 
 interface Drawing {
   readonly options: RenderOptions;
@@ -28,33 +30,47 @@ async function draw({ bitmap, options, marks = [] }: Drawing & { bitmap: Bitmap 
 const encode: typeof encodeFrame = async (request) =>
   (await import('../adapters/codec/encode.ts')).encodeFrame(request);
 
+async function decode(records: readonly Uint8Array[]): Promise<Bitmap> {
+  return (await decoding()).decodeFrame(records).catch((error: unknown) => {
+    throw error instanceof DamagedPictureError ? new Fault('gone', error.message) : error;
+  });
+}
+
+async function readFile(path: string): Promise<Bitmap> {
+  return (await import('../adapters/pictures/read-file.ts')).readPictureFile(path);
+}
+
+/** A picture as a chain of one frame. */
+async function encodeAlone(bitmap: Bitmap): Promise<{ size: Size; record: Uint8Array }> {
+  const size = { width: bitmap.width, height: bitmap.height };
+  const { record } = await encode({
+    state: createChainState(size),
+    bitmap,
+    changed: [whole(size)],
+    video: [],
+  });
+  return { size, record };
+}
+
 const table = {
   encodeFrame: encode,
 
-  /** A picture file as a chain of one frame. */
-  async encodeFile(path: string) {
-    const bitmap = await (await import('../adapters/pictures/read-file.ts')).readPictureFile(path);
-    const size = { width: bitmap.width, height: bitmap.height };
-    const { record } = await encode({
-      state: createChainState(size),
-      bitmap,
-      changed: [whole(size)],
-      video: [],
-    });
-    return { size, record };
-  },
+  readFile,
+  encodeAlone,
+  encodeFile: async (path: string) => encodeAlone(await readFile(path)),
+  decodeFrame: decode,
 
   async rebuildFrame({
     records,
     region,
+    covers = [],
     ...how
-  }: Drawing & { records: readonly Uint8Array[]; region?: Rect }) {
-    const [{ decodeFrame }] = await Promise.all([import('../adapters/codec/decode.ts'), rendering()]);
+  }: Drawing & { records: readonly Uint8Array[]; region?: Rect; covers?: readonly Rect[] }) {
+    await Promise.all([decoding(), rendering()]);
     const started = performance.now();
-    const frame = await decodeFrame(records).catch((error: unknown) => {
-      throw error instanceof DamagedPictureError ? new Fault('gone', error.message) : error;
-    });
+    const frame = await decode(records);
     const rebuildMs = performance.now() - started;
+    paintOver(frame, covers);
     const area = clipRegion(region, frame);
     const marks = how.marks?.map((mark) => shift(mark, -area.x, -area.y));
     const picture = await draw({ ...how, marks, bitmap: region ? crop(frame, area) : frame });

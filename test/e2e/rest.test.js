@@ -335,10 +335,4 @@ test('the description is the same in JSON and YAML, and limits and redaction are
     (await app.fetch(`/search?q=${encodeURIComponent('字'.repeat(2000))}&unknown=1&limit=10000`)).status,
   ).toBe(200);
   expect((await app.fetch('/search?q=%E0%A4%A%00"*')).status).toBe(200);
-  for (const path of ['/search?filter_pii=true', '/frames/1?redact_pii=1']) {
-    expect(await app.send('GET', path)).toMatchObject({
-      status: 503,
-      body: { error: expect.stringMatching(/^privacy_filter_unavailable/) },
-    });
-  }
 });

@@ -17,7 +17,7 @@ const NOTHING = { hits: [], total: 0, totalIsCapped: false };
 async function withPictures(
   actors: Directory,
   hits: readonly HistoryHit[],
-  kind: 'fitted' | 'whole',
+  { pictures: kind, filtered }: HistorySearch,
   call: Call,
 ): Promise<HistoryHit[]> {
   const screens = hits.filter((hit) => hit.kind === 'screen');
@@ -25,7 +25,12 @@ async function withPictures(
     kind === 'fitted' ? imageAllowance(screens.length) : { count: MAX_WHOLE_PICTURES };
   const shown = new Map<HistoryHit, HistoryHit>();
   for (const hit of screens.slice(0, count)) {
-    const extra = await rebuild(actors, hit.frameId, { options: { format: 'jpeg', ...limits } }, call).then(
+    const extra = await rebuild(
+      actors,
+      hit.frameId,
+      { options: { format: 'jpeg', ...limits }, filtered },
+      call,
+    ).then(
       ({ picture }) => ({ picture }),
       (error: unknown) => ({ pictureProblem: messageOf(error) }),
     );
@@ -71,9 +76,7 @@ export async function search(actors: Directory, request: HistorySearch, call: Ca
   const current = await recorderNow(actors);
   const page = await find(actors, request, current.seenUntil, call);
   if (page.total > 0) {
-    return request.pictures
-      ? { ...page, hits: await withPictures(actors, page.hits, request.pictures, call) }
-      : page;
+    return request.pictures ? { ...page, hits: await withPictures(actors, page.hits, request, call) } : page;
   }
   if (!request.screen)
     return {

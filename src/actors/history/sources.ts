@@ -3,15 +3,18 @@ import type { Circumstances } from '../../domain/search/why-empty.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { HistoryProtocol, PictureRequest } from '../protocols.ts';
+import { personalCovers } from './personal-covers.ts';
 
 export async function rebuild(
-  { storeReader, pool }: Directory,
+  actors: Directory,
   frameId: number,
-  how: PictureRequest,
+  { filtered, ...how }: PictureRequest,
   call: Call,
 ): Promise<HistoryProtocol['picture']['output']> {
-  const records = await ask(storeReader, 'pictureRecords', frameId, call);
-  return ask(pool, 'rebuildFrame', { records, ...how }, call);
+  const records = await ask(actors.storeReader, 'pictureRecords', frameId, call);
+  const covers = filtered ? await personalCovers(actors, frameId, records, call) : undefined;
+  const rebuilt = await ask(actors.pool, 'rebuildFrame', { records, covers, ...how }, call);
+  return { ...rebuilt, covered: covers?.length };
 }
 
 /** What the recorder knows that the store does not yet. */

@@ -4,13 +4,15 @@ import { imageAllowance } from '../../domain/live/result-size.ts';
 import { linesBeyond, textByWindow } from '../../domain/live/screen-text.ts';
 import { crop } from '../../domain/pixels/bitmap.ts';
 import { enclose, grow, type Rect, shift, whole } from '../../domain/pixels/rect.ts';
+import { paintOver } from '../../domain/privacy/covers.ts';
+import type { Redacted } from '../../domain/privacy/redact-lines.ts';
 import type { Call } from '../../domain/request.ts';
 import { clipRegion, type Shot } from '../../domain/screen/source.ts';
 import type { TextLine } from '../../domain/text/line.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { LiveProtocol, View } from '../protocols.ts';
-import { readText } from './read-text.ts';
+import { readSight, type Sight, streamOf, takeSight, withheld } from './sight.ts';
 
 interface Seen {
   readonly at: number;
@@ -42,10 +44,10 @@ export class Views {
     { client, source, textOnly, changesOnly }: LiveProtocol['view']['input'],
     call: Call,
   ): Promise<View> {
-    const { screen, pool } = this.#actors;
+    const { pool } = this.#actors;
     const seen = this.#seen.get(client) ?? new Map<string, Seen>();
     this.#seen.set(client, seen);
-    const shot = await ask(screen, 'shoot', source, call);
+    const shot = await takeSight(this.#actors, source, call);
     const { bitmap, at, label, panes } = shot;
     const key = JSON.stringify(shot.source);
     const before = changesOnly ? seen.get(key) : undefined;
@@ -54,11 +56,12 @@ export class Views {
     if (before && areas?.length === 0)
       return { ...basics, text: [], changes: { since: before.at, areas, gone: [] } };
 
-    const [{ lines, textProblem }, picture, exact] = await Promise.all([
+    const [{ lines, covers, textProblem }, exact] = await Promise.all([
       this.#read(shot, textOnly, call),
-      textOnly ? undefined : this.#picture(shot, areas, call),
       ask(pool, 'pack', bitmap, call),
     ]);
+    paintOver(bitmap, covers);
+    const picture = textOnly ? undefined : await this.#picture(shot, areas, call);
     seen.delete(key);
     seen.set(key, { at, exact, lines });
     for (const oldest of [...seen.keys()].slice(0, -SOURCES_KEPT)) seen.delete(oldest);
@@ -74,17 +77,14 @@ export class Views {
     };
   }
 
-  /** A picture is worth giving even when its text cannot be read. */
-  async #read(
-    shot: Shot,
-    required: boolean,
-    call: Call,
-  ): Promise<{ lines: TextLine[]; textProblem?: string }> {
+  /** A picture is worth giving even when its text cannot be read, unless secrets must be found in it. */
+  async #read(sight: Sight, required: boolean, call: Call): Promise<Redacted & { textProblem?: string }> {
     try {
-      return { lines: await readText(this.#actors, shot, call) };
+      return await readSight(this.#actors, sight, streamOf(sight), call);
     } catch (error) {
       if (required || call.signal.aborted) throw error;
-      return { lines: [], textProblem: toFault(error).message };
+      if ((await ask(this.#actors.gate, 'rules', undefined)).redactSecrets) throw withheld(error);
+      return { lines: [], covers: [], textProblem: toFault(error).message };
     }
   }
 

@@ -7,10 +7,13 @@ import {
   type VisionRequest,
 } from '../../adapters/vision/anthropic.ts';
 import { Fault } from '../../domain/fault.ts';
-import type { LiveFrame } from '../../domain/live/frame-ring.ts';
+import type { LiveFrame, Picture } from '../../domain/live/frame-ring.ts';
 import { imageAllowance } from '../../domain/live/result-size.ts';
 import { textByWindow } from '../../domain/live/screen-text.ts';
 import { parseVisionReply, visionPrompt } from '../../domain/live/vision.ts';
+import type { Bitmap } from '../../domain/pixels/bitmap.ts';
+import { paintOver } from '../../domain/privacy/covers.ts';
+import type { Redacted } from '../../domain/privacy/redact-lines.ts';
 import type { Call } from '../../domain/request.ts';
 import { visionSettings } from '../../domain/settings/catalog.ts';
 import { traced } from '../../telemetry/tracing.ts';
@@ -18,24 +21,56 @@ import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { Analysis, VisionProtocol } from '../protocols.ts';
 import { service } from '../service.ts';
-import { readText } from './read-text.ts';
+import { readSight, withheld } from './sight.ts';
 
 /** The most images that the Messages API takes in one request. */
 const MAX_FRAMES = 100;
 
+/** The session keeps its frames as they were taken, so each passes the gate here, on its only way out. */
+async function covered(
+  actors: Directory,
+  { exact, panes }: LiveFrame,
+  call: Call,
+): Promise<Redacted & { bitmap: Bitmap }> {
+  const bitmap = await ask(actors.pool, 'unpack', exact, call);
+  const read = await readSight(actors, { bitmap, panes }, 'capture session', call).catch(
+    async (error: unknown) => {
+      const { redactSecrets } = await ask(actors.gate, 'rules', undefined);
+      throw redactSecrets && !call.signal.aborted ? withheld(error) : error;
+    },
+  );
+  paintOver(bitmap, read.covers);
+  return { ...read, bitmap };
+}
+
+async function picturesFor(actors: Directory, recent: readonly LiveFrame[], call: Call): Promise<Picture[]> {
+  if (!(await ask(actors.gate, 'rules', undefined)).redactSecrets)
+    return recent.map(({ picture }) => picture);
+  const pictures = [];
+  for (const frame of recent) {
+    const { bitmap, covers } = await covered(actors, frame, call);
+    const options = { format: 'webp', maxEdge: Math.max(frame.picture.width, frame.picture.height) } as const;
+    pictures.push(
+      covers.length === 0 ? frame.picture : await ask(actors.pool, 'render', { bitmap, options }, call),
+    );
+  }
+  return pictures;
+}
+
 async function handOver(actors: Directory, recent: readonly LiveFrame[], call: Call): Promise<Analysis> {
   const { count, maxEdge, maxBytes } = imageAllowance(recent.length);
   const frames = [];
-  for (const { id, at, picture, exact, panes } of recent.slice(-count)) {
-    const bitmap = await ask(actors.pool, 'unpack', exact, call);
+  for (const frame of recent.slice(-count)) {
+    const { id, at, picture, panes } = frame;
+    const { bitmap, lines, covers } = await covered(actors, frame, call);
     const edge = Math.max(picture.width, picture.height);
-    const fits = edge <= maxEdge && picture.bytes.length <= maxBytes;
+    const serves = covers.length === 0 && edge <= maxEdge && picture.bytes.length <= maxBytes;
     const options = { format: 'webp', maxEdge: Math.min(edge, maxEdge), maxBytes } as const;
     frames.push({
       id,
       at,
-      picture: fits ? picture : await ask(actors.pool, 'render', { bitmap, options }, call),
-      text: textByWindow(await readText(actors, { bitmap, panes }, call), panes),
+      picture: serves ? picture : await ask(actors.pool, 'render', { bitmap, options }, call),
+      text: textByWindow(lines, panes),
     });
   }
   return { kind: 'frames', frames, leftOut: recent.length - count };
@@ -91,7 +126,7 @@ async function analyze(
     Date.now(),
     request.query,
   );
-  const pictures = recent.map(({ picture }) => picture);
+  const pictures = await picturesFor(actors, recent, call);
   const reply = await chat({ settings, key, model, pictures, prompt, signal: call.signal }, call);
   return { kind: 'answer', ...reply, ...parseVisionReply(reply.text), frameIds: recent.map(({ id }) => id) };
 }

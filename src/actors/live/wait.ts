@@ -4,11 +4,10 @@ import type { PackedBitmap } from '../../domain/live/frame-ring.ts';
 import { findPhrase } from '../../domain/live/screen-text.ts';
 import { enclose, type Rect } from '../../domain/pixels/rect.ts';
 import type { Call } from '../../domain/request.ts';
-import type { Shot } from '../../domain/screen/source.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { Condition, LiveProtocol, Waited } from '../protocols.ts';
-import { readText } from './read-text.ts';
+import { readSight, type Sight, streamOf, takeSight } from './sight.ts';
 
 const FASTEST_MS = 150;
 /** A toast or a status message stays up for longer than this. */
@@ -19,7 +18,7 @@ const PROGRESS_EVERY_MS = 1000;
 type Verdict = Pick<Waited, 'met' | 'line' | 'changed'>;
 
 interface Sample {
-  readonly shot: Shot;
+  readonly shot: Sight;
   /** Against the last sample that differed. Absent for the first. */
   readonly changes: readonly Rect[] | undefined;
   readonly stillMs: number;
@@ -34,7 +33,8 @@ async function judge(
   if (condition.until === 'settles') return { met: stillMs >= condition.quietMs };
   if (changes?.length === 0) return { met: false };
   if (condition.until === 'changes') return { met: changes !== undefined, changed: changes?.reduce(enclose) };
-  const found = findPhrase(await readText(actors, shot, call), condition.text);
+  const { lines } = await readSight(actors, shot, streamOf(shot), call);
+  const found = findPhrase(lines, condition.text);
   const met = (found !== undefined) === (condition.until === 'text_appears');
   return { met, line: found && { text: found.text, box: found.box } };
 }
@@ -57,7 +57,7 @@ export async function waitFor(
   let intervalMs = FASTEST_MS;
   try {
     for (;;) {
-      const shot = await ask(actors.screen, 'shoot', source, call).catch((error: unknown) => {
+      const shot = await takeSight(actors, source, call).catch((error: unknown) => {
         const code = last && source.windowId !== undefined && error instanceof Fault ? error.code : undefined;
         if (code === 'invalid_state') return 'hidden';
         // A window that closes has changed, and its text has gone with it.

@@ -1,16 +1,46 @@
 import type { AnyActorLogic } from 'xstate';
 import type { Governance } from '../../adapters/data-folder/governance.ts';
+import { whole } from '../../domain/pixels/rect.ts';
+import type { Cleaner } from '../../domain/privacy/clean-notes.ts';
+import { clipped } from '../../domain/privacy/covers.ts';
 import type { PrivacyRules } from '../../domain/privacy/gate.ts';
+import type { Redacted } from '../../domain/privacy/redact-lines.ts';
+import { Redactor } from '../../domain/privacy/redactor.ts';
 import type { Exchange } from '../../domain/request.ts';
+import type { ReadRequest } from '../../domain/text/line.ts';
+import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import { service } from '../service.ts';
+
+/** A dense 4K screen with cold caches, at low priority on a busy machine. */
+export const READ_DEADLINE_MS = 120_000;
 
 export interface GateProtocol {
   /** Fails while the settings cannot be read, and whoever asked must then keep nothing. */
   rules: Exchange<undefined, PrivacyRules>;
+  /** What every text goes through before it is kept. Ask anew for each piece of work, as the rules may change. */
+  cleaner: Exchange<undefined, Cleaner>;
+  /**
+   * A picture's lines without their secrets, and what to paint over before it is kept or shown. `stream` names
+   * a series of pictures, in which digits can be seen to grow. By default it is the surface.
+   */
+  read: Exchange<ReadRequest & { readonly stream?: string }, Redacted>;
 }
 
 /** The privacy gate, for the actors and operations that handle what was captured. */
-export function gateActor(_actors: Directory, governance: Governance): AnyActorLogic {
-  return service<GateProtocol>(() => ({ rules: () => governance.gate.rules }));
+export function gateActor({ textReader }: Directory, governance: Governance): AnyActorLogic {
+  return service<GateProtocol>(() => {
+    const redactor = new Redactor();
+    const rules = (): PrivacyRules => governance.gate.rules;
+    return {
+      rules,
+      cleaner: () => (rules().redactSecrets ? (text: string) => redactor.text(text) : (text: string) => text),
+      async read({ stream, ...request }, call) {
+        const read = await ask(textReader, 'read', request, { ...call, deadlineMs: READ_DEADLINE_MS });
+        if (!rules().redactSecrets) return { lines: read, covers: [] };
+        const { lines, covers } = redactor.screen(read, request.panes ?? [], stream ?? request.surface?.name);
+        return { lines, covers: clipped(covers, whole(request.bitmap)) };
+      },
+    };
+  });
 }

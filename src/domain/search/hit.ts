@@ -1,4 +1,6 @@
 import type { Size } from '../pixels/rect.ts';
+import type { Cleaner } from '../privacy/clean-notes.ts';
+import { withoutPersonal } from '../privacy/contacts.ts';
 import type { TimeRange } from '../time/parse.ts';
 import type { CutStyle } from './excerpt.ts';
 import type { PlacedText } from './matches.ts';
@@ -20,10 +22,12 @@ export interface SearchRequest extends TimeRange {
   readonly maxLength?: number;
   /** Give the text of every window, rather than that of the matching one. */
   readonly wholeScreen?: boolean;
-  /** Say where in the frame the words are. */
+  /** Say where in the frame the words are. A filtered search does not. */
   readonly positions?: boolean;
   /** Cut each text to this many characters, around the match. */
   readonly cut?: { readonly limit: number; readonly style: CutStyle };
+  /** Leave secrets, e-mail addresses and phone numbers out of every text and picture of the hits. */
+  readonly filtered?: boolean;
   readonly oldestFirst?: boolean;
   readonly limit: number;
   readonly offset: number;
@@ -49,6 +53,11 @@ export interface Page<Item> {
   readonly total: number;
   /** Counting stopped early: there are at least `total` hits. */
   readonly totalIsCapped: boolean;
+}
+
+/** What each text of a hit goes through, before it is cut: half an address would not be recognised. */
+export function filterOf({ filtered }: Pick<SearchRequest, 'filtered'>): Cleaner {
+  return filtered ? withoutPersonal : (text) => text;
 }
 
 export function fitsLength(

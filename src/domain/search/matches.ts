@@ -1,4 +1,5 @@
 import { type Rect, shift } from '../pixels/rect.ts';
+import type { TextLine } from '../text/line.ts';
 import { fold } from './fold.ts';
 import { indexOfTerm, type Term } from './query.ts';
 
@@ -67,10 +68,18 @@ function edgesOf({ text, box, wordStarts }: StoredLine): number[] {
   return [...edges, box.width];
 }
 
+export function isPlaced({ wordStarts }: StoredLine): boolean {
+  return Number.parseInt(wordStarts.slice(0, 2), 16) !== UNPLACED;
+}
+
+export function asTextLine(line: StoredLine): TextLine {
+  return { ...line, offsets: edgesOf(line).slice(0, -1) };
+}
+
 /** Each occurrence of a term in the lines, with its place in the frame. */
 export function locate(lines: readonly StoredLine[], terms: readonly Term[]): PlacedText[] {
   return lines.flatMap((line) => {
-    if (Number.parseInt(line.wordStarts.slice(0, 2), 16) === UNPLACED) return [];
+    if (!isPlaced(line)) return [];
     const folded = fold(line.text);
     if (!terms.some(({ text }) => folded.includes(text))) return [];
     const [characters, edges] = [[...line.text], edgesOf(line)];

@@ -46,15 +46,18 @@ const content = z.discriminatedUnion('content_type', [
 export const addContent = defineOperation({
   name: 'add',
   title: 'Add frames or a transcript',
-  description: `Stores up to ${MAX_FRAMES} frames, all or none, or one transcript. Each is an instant of its own, with its text as given. A frame's picture is copied from file_path; if that cannot be read, the text is still stored.`,
+  description: `Stores up to ${MAX_FRAMES} frames, all or none, or one transcript. Each is an instant of its own, with its text as given but for secrets. Frames of excluded windows are left out. A frame's picture is copied from file_path; if that cannot be read, the text is still stored.`,
   effect: 'write',
   routes: ['POST /add'],
   input: z.object({ device_name: name, content: z.preprocess((value) => snakeCased(value), content) }),
   output: z.object({ success: z.literal(true), message: z.string(), ids: z.array(z.int()) }),
-  async run({ device_name: device, content }, { ask, actors }) {
+  async run({ device_name, content }, { ask, actors }) {
+    const clean = await ask(actors.gate, 'cleaner', undefined);
+    const device = clean(device_name);
     const now = Date.now();
     if (content.content_type === 'transcription') {
-      const { transcription, transcription_engine: engine } = content.data;
+      const transcription = clean(content.data.transcription);
+      const engine = clean(content.data.transcription_engine);
       const id = await ask(actors.storeWriter, 'addTranscript', {
         at: now,
         device,
@@ -78,11 +81,22 @@ export const addContent = defineOperation({
         tags,
       }),
     );
-    const { ids, problems } = await ask(actors.history, 'addFrames', { device, frames }, DEADLINE_MS);
+    const { ids, problems, excluded } = await ask(
+      actors.history,
+      'addFrames',
+      { device, frames },
+      DEADLINE_MS,
+    );
     const without =
       problems.length > 0
         ? ` ${problems.length} have text but no picture: ${problems.slice(0, PROBLEMS_SHOWN).join(' ')}`
         : '';
-    return { success: true as const, message: `Added ${ids.length} frames.${without}`, ids: [...ids] };
+    const leftOut =
+      excluded > 0 ? ` ${excluded} were left out, as the user's rules exclude their windows.` : '';
+    return {
+      success: true as const,
+      message: `Added ${ids.length} frames.${leftOut}${without}`,
+      ids: [...ids],
+    };
   },
 });

@@ -12,7 +12,6 @@ import {
   id,
   positionJson,
   positionSchema,
-  refuseRedaction,
   regionArguments,
   regionOf,
   words,
@@ -204,17 +203,17 @@ const getFrame = defineOperation({
   routes: ['GET /frames/:frame_id'],
   input: frameId.extend({
     format: z.enum(['jpeg', 'png']).default('jpeg'),
-    redact_pii: z.boolean().default(false),
+    redact_pii: z.boolean().default(false).describe('Paint over e-mail addresses and phone numbers.'),
   }),
   run({ frame_id, format, redact_pii }, { ask, actors }) {
-    refuseRedaction('redact_pii', redact_pii);
-    return ask(actors.history, 'picture', { frameId: frame_id, options: { format } });
+    return ask(actors.history, 'picture', { frameId: frame_id, options: { format }, filtered: redact_pii });
   },
-  file: ({ picture, rebuildMs, isKeyFrame }) => ({
+  file: ({ picture, rebuildMs, isKeyFrame, covered }) => ({
     bytes: picture.bytes,
     headers: {
       'Content-Type': picture.mimeType,
       'Server-Timing': `rebuild;dur=${rebuildMs.toFixed(2)};desc="${isKeyFrame ? 'key' : 'delta'}"`,
+      ...(covered !== undefined && { 'x-pii-redacted': 'true', 'x-pii-regions-count': String(covered) }),
     },
   }),
 });

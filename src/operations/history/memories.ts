@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { Fault } from '../../domain/fault.ts';
-import type { Memory } from '../../domain/notes.ts';
+import type { Memory, MemoryChange, NewMemory } from '../../domain/notes.ts';
+import { cleanMemory } from '../../domain/privacy/clean-notes.ts';
 import { excerpt } from '../../domain/search/excerpt.ts';
 import { utc } from '../../domain/time/format.ts';
 import { parseRange } from '../../domain/time/parse.ts';
 import { commaList, count, endTime, id, limit, startTime, words } from '../fields.ts';
-import { defineOperation, text } from '../operation.ts';
+import { type Context, defineOperation, text } from '../operation.ts';
 import { tagList } from './tags.ts';
 
 const MAX_BYTES = 50_000;
@@ -52,6 +53,22 @@ export function memoryJson({
   };
 }
 
+async function add(memory: NewMemory, { ask, actors }: Context): Promise<Memory> {
+  return ask(
+    actors.storeWriter,
+    'addMemory',
+    cleanMemory(memory, await ask(actors.gate, 'cleaner', undefined)),
+  );
+}
+
+async function change(memory: MemoryChange, { ask, actors }: Context): Promise<Memory> {
+  return ask(
+    actors.storeWriter,
+    'changeMemory',
+    cleanMemory(memory, await ask(actors.gate, 'cleaner', undefined)),
+  );
+}
+
 const changes = z.object({
   content: content.optional(),
   tags: tagList.optional(),
@@ -71,16 +88,14 @@ const updateMemory = defineOperation({
     source_context: z.looseObject({}).optional().describe('Where it came from.'),
     delete: z.boolean().default(false),
   }),
-  async run(
-    { id, content, tags, importance, source_context: sourceContext, delete: remove },
-    { ask, actors },
-  ) {
+  async run({ id, content, tags, importance, source_context: sourceContext, delete: remove }, context) {
+    const { ask, actors } = context;
     const echo = (memory: Memory): string =>
       JSON.stringify(excerpt(memory.content, [], ECHO_LENGTH, 'brief'));
     if (id !== undefined && remove)
       return ask(actors.storeWriter, 'deleteMemory', id).then(() => `Memory ${id} deleted.`);
     if (id !== undefined) {
-      return `Memory ${id} updated: ${echo(await ask(actors.storeWriter, 'changeMemory', { id, content, tags, importance, sourceContext }))}`;
+      return `Memory ${id} updated: ${echo(await change({ id, content, tags, importance, sourceContext }, context))}`;
     }
     if (remove)
       throw new Fault(
@@ -100,7 +115,7 @@ const updateMemory = defineOperation({
       importance: importance ?? DEFAULT_IMPORTANCE,
       frameId: null,
     };
-    const created = await ask(actors.storeWriter, 'addMemory', memory);
+    const created = await add(memory, context);
     return `Memory created (id: ${created.id}): ${echo(created)}`;
   },
   present: (message) => [text(message)],
@@ -121,8 +136,8 @@ const createMemory = defineOperation({
     frame_id: id.optional(),
   }),
   output: memorySchema,
-  run: ({ source_context: sourceContext, frame_id: frameId = null, ...same }, { ask, actors }) =>
-    ask(actors.storeWriter, 'addMemory', { ...same, sourceContext, frameId }).then(memoryJson),
+  run: ({ source_context: sourceContext, frame_id: frameId = null, ...same }, context) =>
+    add({ ...same, sourceContext, frameId }, context).then(memoryJson),
 });
 
 const listMemories = defineOperation({
@@ -190,8 +205,8 @@ const changeMemory = defineOperation({
   routes: ['PUT /memories/:id'],
   input: z.object({ id, ...changes.shape, source_context: z.unknown().optional() }),
   output: memorySchema,
-  run: ({ source_context: sourceContext, ...same }, { ask, actors }) =>
-    ask(actors.storeWriter, 'changeMemory', { ...same, sourceContext }).then(memoryJson),
+  run: ({ source_context: sourceContext, ...same }, context) =>
+    change({ ...same, sourceContext }, context).then(memoryJson),
 });
 
 const deleteMemory = defineOperation({

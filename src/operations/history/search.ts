@@ -1,11 +1,13 @@
 import { z } from 'zod';
+import { cleanMemory } from '../../domain/privacy/clean-notes.ts';
+import { withoutPersonal } from '../../domain/privacy/contacts.ts';
 import { searchYield } from '../../domain/reports/events.ts';
 import { excerpt } from '../../domain/search/excerpt.ts';
 import type { Page } from '../../domain/search/hit.ts';
 import { parseQuery } from '../../domain/search/query.ts';
 import { utcOrNull } from '../../domain/time/format.ts';
 import { parseRange, type TimeRange } from '../../domain/time/parse.ts';
-import { commaList, count, endTime, id, limit, refuseRedaction, startTime, words } from '../fields.ts';
+import { commaList, count, endTime, id, limit, startTime, words } from '../fields.ts';
 import { type Content, type Context, type Declaration, defineOperation, text } from '../operation.ts';
 import { describeHit, describeRange, type HitJson, hitJson, hitSchema, nameOf, pageHeader } from './hits.ts';
 import { memoryJson } from './memories.ts';
@@ -43,7 +45,10 @@ const input = z.object({
   browser_url: words.optional(),
   frame_name: words.optional(),
   machine_id: words.optional(),
-  filter_pii: z.boolean().default(false),
+  filter_pii: z
+    .boolean()
+    .default(false)
+    .describe('Leave e-mail addresses and phone numbers out of the hits and their pictures.'),
 });
 type Input = z.output<typeof input>;
 
@@ -98,7 +103,8 @@ async function find(
   };
   if (type === 'memory') {
     const page = await ask(actors.storeReader, 'findMemories', common);
-    const hits = page.hits.map((memory): HitJson => {
+    const hits = page.hits.map((stored): HitJson => {
+      const memory = given.filter_pii ? cleanMemory(stored, withoutPersonal) : stored;
       const { frame_id: _, ...content } = memoryJson({
         ...memory,
         content: excerpt(memory.content, parseQuery(query), cut.limit, cut.style),
@@ -117,6 +123,7 @@ async function find(
     window,
     focused,
     cut,
+    filtered: given.filter_pii,
     screen: type !== 'audio' || focused !== undefined,
     audio: type !== 'ocr' && (app ?? window ?? focused) === undefined,
     monitor: given.device_name,
@@ -167,7 +174,6 @@ const searchContent: Declaration<typeof input, Output> = {
   input,
   output,
   async run(given, context) {
-    refuseRedaction('filter_pii', given.filter_pii);
     const range = parseRange(given, Date.now());
     const { hits, total, totalIsCapped, whyEmpty } = await find(given, range, context);
     return {

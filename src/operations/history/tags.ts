@@ -24,7 +24,9 @@ function setting(
   present: boolean,
 ): (given: z.output<typeof input>, context: Context) => Promise<z.output<typeof success>> {
   return async ({ content_type: kind, id, tags }, { ask, actors }) => {
-    await ask(actors.storeWriter, 'setTags', { kind, id, tags, present });
+    // A tag that was stored while redaction was off must still be removable.
+    const kept = present ? tags.map(await ask(actors.gate, 'cleaner', undefined)) : tags;
+    await ask(actors.storeWriter, 'setTags', { kind, id, tags: kept, present });
     return { success: true };
   };
 }

@@ -1,7 +1,7 @@
 import { Fault } from '../../domain/fault.ts';
 import { joinLines } from '../../domain/recording/frame.ts';
 import { excerpt } from '../../domain/search/excerpt.ts';
-import { fitsLength, type Hit, type Page, type SearchRequest } from '../../domain/search/hit.ts';
+import { filterOf, fitsLength, type Hit, type Page, type SearchRequest } from '../../domain/search/hit.ts';
 import { locate, type StoredLine } from '../../domain/search/matches.ts';
 import { type Stretch, Stretches } from '../../domain/search/stretches.ts';
 import type { Database } from '../database.ts';
@@ -66,17 +66,20 @@ function toHit(
   const frameId = newest.lastFrame.id;
   const lines = linesOf(db, newest, request);
   const [from, to] = [oldest.firstSeen, newest.lastSeen];
+  const filter = filterOf(request);
+  const { app, title } = windowOf(db, newest.windowId);
   return {
-    ...windowOf(db, newest.windowId),
+    app: filter(app),
+    title: filter(title),
     frameId,
     size: db.get('SELECT width, height FROM frames WHERE id = ?', frameId) ?? { width: 1, height: 1 },
     firstSeen: request.oldestFirst ? -to : from,
     lastSeen: request.oldestFirst ? -from : to,
     focused: newest.placement.focused,
-    monitor: newest.monitor,
-    text: excerpt(joinLines(lines), examiner.terms, request.cut?.limit ?? 0, request.cut?.style),
-    tags: tagsOf(db, 'vision', frameId),
-    positions: request.positions ? locate(lines.flat(), examiner.terms) : [],
+    monitor: filter(newest.monitor),
+    text: excerpt(filter(joinLines(lines)), examiner.terms, request.cut?.limit ?? 0, request.cut?.style),
+    tags: tagsOf(db, 'vision', frameId).map(filter),
+    positions: request.positions && !request.filtered ? locate(lines.flat(), examiner.terms) : [],
   };
 }
 
