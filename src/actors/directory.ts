@@ -12,6 +12,7 @@ import type { StoreReader } from '../workers/store-reader.ts';
 import type { StoreWriter } from '../workers/store-writer.ts';
 import type { TextWorker } from '../workers/text.ts';
 import { type Address, ask } from './ask.ts';
+import type { ForgetterProtocol } from './forgetting/forgetter.ts';
 import type { AccessLogProtocol } from './privacy/access-log.ts';
 import type { ArchiveProtocol } from './privacy/archive.ts';
 import type { GateProtocol } from './privacy/gate.ts';
@@ -53,6 +54,7 @@ export interface Actors {
   readonly inspector: Address<InspectorProtocol>;
   readonly gate: Address<GateProtocol>;
   readonly archive: Address<ArchiveProtocol>;
+  readonly forgetter: Address<ForgetterProtocol>;
   readonly accessLog: Address<AccessLogProtocol>;
   readonly archivist: WorkerAddress<ProtocolOf<Archivist>>;
   readonly screenChild: WorkerAddress<ProtocolOf<ScreenWorker>>;
@@ -131,6 +133,7 @@ export function createDirectory(
     },
     gate: actor('gate', 'privacy gate'),
     archive: actor('archive', 'archive'),
+    forgetter: actor('forgetter', 'forgetter'),
     accessLog: actor('accessLog', 'access log'),
     archivist: worker('archivist', 'archivist'),
     screenChild: worker('screenChild', 'screen capture process'),

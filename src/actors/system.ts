@@ -10,6 +10,7 @@ import { ask } from './ask.ts';
 import { controlActor, FLUSH_DEADLINE_MS, type Host } from './control.ts';
 import { type Actors, createDirectory, type Directory } from './directory.ts';
 import { eventsActor } from './events.ts';
+import { forgetterActor } from './forgetting/forgetter.ts';
 import { exporterActor } from './history/exporter.ts';
 import { historyActor } from './history/history.ts';
 import { sqlActor } from './history/sql.ts';
@@ -96,6 +97,7 @@ export function createSystem(
     }),
     gate: gateActor(actors, governance),
     archive: archiveActor(actors, custody, workers),
+    forgetter: forgetterActor(actors, custody, folder),
     accessLog: accessLogActor(actors),
     screen: screen.actor(),
     capture: captureSessionActor(actors),

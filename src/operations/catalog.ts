@@ -16,6 +16,7 @@ import { liveOperations } from './live/view.ts';
 import type { Operation } from './operation.ts';
 import { accessLog } from './privacy/access-log.ts';
 import { archiveOperations } from './privacy/archive.ts';
+import { forget } from './privacy/forget.ts';
 import { statusOperations } from './status.ts';
 import { streamOperations } from './streams.ts';
 import { telemetryOperations } from './telemetry.ts';
@@ -40,6 +41,7 @@ export const OPERATIONS: readonly Operation[] = [
   typedSearch,
   ...controlOperations,
   ...archiveOperations,
+  forget,
   accessLog,
   ...telemetryOperations(() => OPERATIONS.flatMap(({ name, tool }) => (tool ? name : []))),
 ];

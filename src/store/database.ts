@@ -64,6 +64,11 @@ export class Database {
     }
   }
 
+  /** Folds the WAL into the database and cuts it to nothing. False if a reader or a writer was in the way. */
+  emptyLog(): boolean {
+    return this.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+  }
+
   close(): void {
     this.#connection.close();
   }

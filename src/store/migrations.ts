@@ -35,7 +35,9 @@ const STEPS: readonly string[] = [
 
   CREATE TABLE chains (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    key BLOB NOT NULL
+    key BLOB NOT NULL,
+    -- 1 once it holds pixels that are being forgotten.
+    retired INTEGER NOT NULL DEFAULT 0
   ) STRICT;
 
   CREATE TABLE frames (
@@ -160,6 +162,13 @@ const STEPS: readonly string[] = [
     frame_id INTEGER,
     outcome TEXT NOT NULL,
     calls INTEGER NOT NULL
+  ) STRICT;
+
+  -- The batches of a forget that is under way. keys is JSON with only numbers in it, and null once they are erased.
+  CREATE TABLE erasures (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    keys TEXT
   ) STRICT;
   `,
 ];

@@ -1,12 +1,31 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
-import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { systemCode } from '../domain/fault.ts';
 
 const HEADER = Buffer.from('AFIMchain\x01', 'latin1');
 const CIPHER = 'aes-256-gcm';
 const LENGTH_BYTES = 4;
 const TAG_BYTES = 16;
 const CHAINS_PER_FOLDER = 1000;
+/** These say nothing against the file, which may well be read at the next try. */
+const PASSING_TROUBLES = new Set<unknown>(['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EBUSY']);
+
+interface StoredRecord {
+  readonly record: Uint8Array;
+  readonly end: number;
+}
 
 /** A chain's key lives only in the database, so erasing or sealing it there does the same to the pictures. */
 export interface Chain {
@@ -59,9 +78,39 @@ export class PictureFiles {
 
   /** The records up to byte `end`. Damage after that does not matter. */
   read(chain: Chain, end: number): Uint8Array[] {
+    return Array.from(this.#records(chain, end), ({ record }) => record);
+  }
+
+  /** Every record before the first damage. */
+  salvage(chain: Chain): StoredRecord[] {
+    const intact: StoredRecord[] = [];
+    try {
+      for (const stored of this.#records(chain, Number.POSITIVE_INFINITY)) intact.push(stored);
+    } catch (error) {
+      if (PASSING_TROUBLES.has(systemCode(error))) throw error;
+    }
+    return intact;
+  }
+
+  /** The ids of the chains that have a file. */
+  list(): number[] {
+    if (!existsSync(this.#folder)) return [];
+    return readdirSync(this.#folder, { recursive: true, encoding: 'utf8' }).flatMap((path) =>
+      /^\d+[\\/]\d+\.chain$/.test(path) ? Number.parseInt(basename(path), 10) : [],
+    );
+  }
+
+  sizeOf(chainId: number): number {
+    return statSync(this.pathOf(chainId), { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  remove(chainId: number): void {
+    rmSync(this.pathOf(chainId), { force: true });
+  }
+
+  *#records(chain: Chain, end: number): Generator<StoredRecord> {
     const bytes = readFileSync(this.pathOf(chain.id));
     if (!HEADER.equals(bytes.subarray(0, HEADER.length))) throw new Error('its header is wrong');
-    const records: Uint8Array[] = [];
     for (let offset = HEADER.length; offset < end; ) {
       const start = offset + LENGTH_BYTES;
       const stop = start + (start <= bytes.length ? bytes.readUInt32LE(offset) : 0);
@@ -69,11 +118,11 @@ export class PictureFiles {
       const decipher = createDecipheriv(CIPHER, chain.key, nonceAt(offset));
       decipher.setAuthTag(bytes.subarray(stop, stop + TAG_BYTES));
       // Copied, since a small Buffer shares its memory with others, and all of that would cross to the next thread.
-      records.push(new Uint8Array(decipher.update(bytes.subarray(start, stop))));
+      const record = new Uint8Array(decipher.update(bytes.subarray(start, stop)));
       decipher.final();
       offset = stop + TAG_BYTES;
+      yield { record, end: offset };
     }
-    return records;
   }
 
   pathOf(chainId: number): string {

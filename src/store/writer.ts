@@ -1,8 +1,10 @@
+import { erasingMarker } from '../domain/forgetting.ts';
 import type { Memory, MemoryChange, NewMemory, Tagging, Transcript } from '../domain/notes.ts';
 import type { Access } from '../domain/privacy/access.ts';
 import type { PresenceSpan } from '../domain/recording/presence.ts';
 import { addAccesses } from './accesses.ts';
 import { Database, storeFault } from './database.ts';
+import { createEraser, type Eraser } from './forgetting/eraser.ts';
 import { addMemory, changeMemory, deleteMemory } from './memories.ts';
 import { checkFormat, migrate } from './migrations.ts';
 import { PictureFiles } from './picture-files.ts';
@@ -17,7 +19,7 @@ export interface StorePaths {
   readonly pictures: string;
 }
 
-export interface StoreWriter {
+export interface StoreWriter extends Eraser {
   /** Creates or migrates the store, and closes the scenes that a crash left open. */
   recover(input: undefined): void;
   addFrame(frame: NewFrame): StoredFrame;
@@ -40,7 +42,8 @@ export interface StoreWriter {
 function open(path: string): Database {
   const db = new Database(path, { readOnly: false });
   try {
-    checkFormat(db);
+    // It lets the file shrink after a forget, and can be chosen only before the first page is written.
+    if (checkFormat(db) === 0) db.exec('PRAGMA auto_vacuum = INCREMENTAL');
     // NORMAL keeps every commit through a crash of the process, and the database whole through a power cut.
     db.exec(`
       PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${8 * 1024 * 1024};
@@ -57,16 +60,17 @@ function open(path: string): Database {
 export function createWriter(paths: StorePaths): StoreWriter {
   const files = new PictureFiles(paths.pictures);
   let connection: Database | undefined;
-  const write = <T>(work: (db: Database) => T): T => {
+  const use = <T>(work: (db: Database) => T): T => {
     try {
       connection ??= open(paths.database);
-      const db = connection;
-      return db.transaction('immediate', () => work(db));
+      return work(connection);
     } catch (error) {
       throw storeFault(error);
     }
   };
+  const write = <T>(work: (db: Database) => T): T => use((db) => db.transaction('immediate', () => work(db)));
   return {
+    ...createEraser(use, files, erasingMarker(paths.database)),
     recover: () =>
       write((db) => {
         for (const scene of openScenes(db)) closeScene(db, scene);

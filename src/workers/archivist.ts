@@ -1,7 +1,9 @@
 import { workerData } from 'node:worker_threads';
 import { expose } from '../actors/expose.ts';
 import { decodeFrame } from '../adapters/codec/decode.ts';
+import { recutChain } from '../adapters/codec/recut.ts';
 import { Database, storeFault } from '../store/database.ts';
+import { createSurveyor } from '../store/forgetting/surveyor.ts';
 import { backUp } from '../store/keeping/backup.ts';
 import { commitRestore, stageRestore } from '../store/keeping/restore.ts';
 import { lockVault, unlockVault } from '../store/keeping/vault.ts';
@@ -33,6 +35,7 @@ async function reading<T>(work: (db: Database) => T | Promise<T>): Promise<T> {
 }
 
 const table = {
+  ...createSurveyor(reading, files, recutChain),
   lock: (passphrase: string) => lockVault(home, passphrase),
   unlock: (passphrase: string) => unlockVault(home, passphrase),
   backUp: (folder: string) => backUp(home, folder),

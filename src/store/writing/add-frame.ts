@@ -150,8 +150,12 @@ function addPicture(
   { record, after }: NonNullable<NewFrame['picture']>,
 ): ChainEnd {
   const id = after?.id ?? db.run('INSERT INTO chains (key) VALUES (?)', newChainKey());
-  const chain = db.get<{ id: number; key: Uint8Array }>('SELECT id, key FROM chains WHERE id = ?', id);
-  if (!chain) throw new Error(`picture chain ${id} is gone`);
+  const chain = db.get<{ id: number; key: Uint8Array }>(
+    'SELECT id, key FROM chains WHERE id = ? AND NOT retired',
+    id,
+  );
+  // The recorder tries again at once, with a new chain.
+  if (!chain) throw new Error(`picture chain ${id} has been forgotten`);
   return { id, end: files.append(chain, after?.end ?? files.create(id), record) };
 }
 

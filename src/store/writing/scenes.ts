@@ -44,15 +44,15 @@ export function isFull(db: Database, scene: OpenScene, at: number, linesShowing:
   );
 }
 
-/** Indexes a scene as one document. Until then, searches read it directly, so a frame costs no index write. */
-export function closeScene(db: Database, scene: { readonly id: number }): void {
+/** A scene's document in the index. */
+export function sceneTokens(db: Database, sceneId: number): string {
   const lines = db.all<{ text: string }>(
     'SELECT text FROM lines WHERE id IN (SELECT line_id FROM sightings WHERE scene_id = ?)',
-    scene.id,
+    sceneId,
   );
   const windows = db.all<{ app: string; title: string }>(
     'SELECT app, title FROM windows WHERE id IN (SELECT window_id FROM placements WHERE scene_id = ?)',
-    scene.id,
+    sceneId,
   );
   const words = new Set([
     ...lines.flatMap(({ text }) => indexTokens('text', text)),
@@ -62,6 +62,11 @@ export function closeScene(db: Database, scene: { readonly id: number }): void {
       ...indexTokens('app', app),
     ]),
   ]);
+  return [...words].join(' ');
+}
+
+/** Indexes a scene as one document. Until then, searches read it directly, so a frame costs no index write. */
+export function closeScene(db: Database, scene: { readonly id: number }): void {
   let key =
     db.get<{ end: number }>('SELECT max(until) AS end FROM frames WHERE scene_id = ?', scene.id)?.end ?? 0;
   // In growing random steps, since a caller may add thousands of frames under one timestamp.
@@ -69,5 +74,5 @@ export function closeScene(db: Database, scene: { readonly id: number }): void {
     key += 1 + Math.floor(Math.random() * reach);
   }
   db.run('UPDATE scenes SET index_key = ? WHERE id = ?', key, scene.id);
-  db.run('INSERT INTO scene_words (rowid, tokens) VALUES (?, ?)', key, [...words].join(' '));
+  db.run('INSERT INTO scene_words (rowid, tokens) VALUES (?, ?)', key, sceneTokens(db, scene.id));
 }

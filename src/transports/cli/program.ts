@@ -4,6 +4,7 @@ import { type DataFolder, openDataFolder } from '../../adapters/data-folder/path
 import { TOOLSETS } from '../../domain/settings/catalog.ts';
 import { printToken, setPause, status, stop } from './control.ts';
 import { doctor } from './doctor.ts';
+import { forget } from './forget.ts';
 import { exportVideo, printAnswer, search } from './history.ts';
 import { mcp } from './mcp.ts';
 import { open } from './open.ts';
@@ -179,6 +180,17 @@ export async function runCommandLine(): Promise<void> {
     .command('rotate')
     .description('replace the key, print the new one, and sign every browser out')
     .action(() => rotateKey(folder()));
+
+  program
+    .command('forget')
+    .description('erase for good what matches all that is given, after a preview')
+    .option('--query <words>', 'words that were all on the screen at once, or in a transcript, memory or tag')
+    .option('--app <words>', "words of the app's name")
+    .option('--since <time>', 'such as "10m ago", today or 2026-03-04')
+    .option('--until <time>', 'as --since; a day means its end')
+    .option('--yes', 'erase without asking')
+    .option(...JSON_FLAG)
+    .action((flags) => forget(folder(), flags));
 
   addPrivacyCommands(program, folder);
 

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Fault } from '../../domain/fault.ts';
+import type { Criteria, Preview } from '../../domain/forgetting.ts';
+import { ask } from '../ask.ts';
+import type { Directory } from '../directory.ts';
+import { LONG_WORK_MS } from '../privacy/custody.ts';
+
+export type Crew = Pick<Directory, 'archivist' | 'storeWriter'>;
+
+export interface Erased extends Preview {
+  /** Frames that were to stay, but whose pictures were damaged and could not be carried over. */
+  readonly damagedPictures: number;
+}
+
+/** With no signal: a forget that has begun is finished, whether or not its caller waits. */
+export const LONG = { deadlineMs: LONG_WORK_MS };
+const FILES_AT_ONCE = 200;
+/** Each try waits three seconds for readers, so together they outlast the longest SQL query that a caller may run. */
+const LOG_TRIES = 12;
+/** Frames that waited for a try are stored meanwhile. */
+const BETWEEN_TRIES_MS = 250;
+
+async function inBatches<T>(items: readonly T[], work: (batch: T[]) => Promise<void>): Promise<void> {
+  for (let done = 0; done < items.length; done += FILES_AT_ONCE)
+    await work(items.slice(done, done + FILES_AT_ONCE));
+}
+
+async function untilDone(step: () => Promise<boolean>): Promise<void> {
+  for (let more = true; more; ) more = await step();
+}
+
+/** Gives the number of pictures that were lost to damage. */
+async function erasePictures({ archivist, storeWriter }: Crew): Promise<number> {
+  const retired = await ask(archivist, 'retiredChains', undefined, LONG);
+  // These go first, as they make room for the others on a full disk.
+  const unneeded = retired.filter(({ frames }) => frames.length === 0).map((old) => ({ old, chains: [] }));
+  await inBatches(unneeded, (batch) => ask(storeWriter, 'replaceChains', batch, LONG));
+  let damaged = 0;
+  for (const chain of retired.filter(({ frames }) => frames.length > 0)) {
+    const replacement = await ask(archivist, 'prepareReplacement', chain, LONG);
+    await ask(storeWriter, 'replaceChains', [replacement], LONG);
+    damaged += chain.frames.length - replacement.chains.flat().length;
+  }
+  const strays = await ask(archivist, 'findStrayFiles', undefined, LONG);
+  await inBatches(strays, (batch) => ask(storeWriter, 'removeStrayFiles', batch, LONG));
+  return damaged;
+}
+
+async function eraseUnusedText({ archivist, storeWriter }: Crew): Promise<void> {
+  for (const orphans of await ask(archivist, 'findOrphans', undefined, LONG))
+    await ask(storeWriter, 'removeOrphans', orphans, LONG);
+  await ask(storeWriter, 'removeUnusedNames', undefined, LONG);
+  for (const index of await ask(archivist, 'indexesWithStaleKeys', undefined, LONG)) {
+    await ask(storeWriter, 'rewriteIndex', { index, first: true }, LONG);
+    await untilDone(() => ask(storeWriter, 'rewriteIndex', { index, first: false }, LONG));
+  }
+}
+
+async function emptyLog({ storeWriter }: Crew): Promise<void> {
+  for (let tries = 0; tries < LOG_TRIES; tries++) {
+    if (await ask(storeWriter, 'emptyLog', undefined, LONG)) return;
+    await sleep(BETWEEN_TRIES_MS);
+  }
+  throw new Fault(
+    'unavailable',
+    'Another program is reading history.sqlite, which keeps old copies of the erased text in its files. Close it, and the forget is finished by itself.',
+  );
+}
+
+/** Carries out whatever has been condemned, by this daemon or by one that died. Every step can be repeated. */
+export async function finishErasing(crew: Crew): Promise<number> {
+  const { storeWriter } = crew;
+  await untilDone(() => ask(storeWriter, 'eraseBatch', undefined, LONG));
+  const kinds = await ask(storeWriter, 'erasedKinds', undefined, LONG);
+  if (kinds.some((kind) => kind !== 'pictures')) await eraseUnusedText(crew);
+  const damaged = await erasePictures(crew);
+  await untilDone(() => ask(storeWriter, 'shrink', undefined, LONG));
+  await emptyLog(crew);
+  await ask(storeWriter, 'finishErasing', undefined, LONG);
+  return damaged;
+}
+
+/** Call it in a turn, on a store that is open. */
+export async function erase(crew: Crew, criteria: Criteria): Promise<Erased> {
+  const { preview, batches } = await ask(crew.archivist, 'select', criteria, LONG);
+  await ask(crew.storeWriter, 'condemn', batches, LONG);
+  return { ...preview, damagedPictures: await finishErasing(crew) };
+}

@@ -1,0 +1,50 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { AnyActorLogic } from 'xstate';
+import type { DataFolder } from '../../adapters/data-folder/paths.ts';
+import type { Criteria, Preview } from '../../domain/forgetting.ts';
+import type { Exchange } from '../../domain/request.ts';
+import { ask } from '../ask.ts';
+import { FLUSH_DEADLINE_MS } from '../control.ts';
+import type { Directory } from '../directory.ts';
+import type { Custody } from '../privacy/custody.ts';
+import { service } from '../service.ts';
+import { type Erased, erase, LONG } from './erase.ts';
+
+export interface ForgetterProtocol {
+  preview: Exchange<Criteria, Preview>;
+  forget: Exchange<Criteria, Erased>;
+  /** The folders in the data folder that hold copies of history, which forgetting does not touch. */
+  copies: Exchange<undefined, string[]>;
+}
+
+async function copiesIn({ home, exports }: DataFolder): Promise<string[]> {
+  const folders = [exports, join(home, 'replaced')];
+  const listings = await Promise.all(folders.map((folder) => readdir(folder).catch(() => [])));
+  return folders.filter((_, index) => listings[index]?.length);
+}
+
+/** Forgetting at the user's word. */
+export function forgetterActor(actors: Directory, custody: Custody, folder: DataFolder): AnyActorLogic {
+  const storeWhatWaits = async (): Promise<void> => {
+    await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
+    // The archivist only reads, so the writer must have created the store, and says if the vault is locked.
+    await ask(actors.storeWriter, 'savePresence', []);
+  };
+  return service<ForgetterProtocol>(() => ({
+    preview: (criteria, { signal }) =>
+      custody.inTurn(signal, async () => {
+        await storeWhatWaits();
+        return ask(actors.archivist, 'preview', criteria, LONG);
+      }),
+    forget: (criteria, { signal }) =>
+      custody.inTurn(signal, async () => {
+        const presentFrom = Date.now();
+        // The recorder begins a new run. It would otherwise build on its chains, and write its span of presence again.
+        await ask(actors.recorder, 'reconsider', undefined);
+        await storeWhatWaits();
+        return erase(actors, { ...criteria, presentFrom });
+      }),
+    copies: () => copiesIn(folder),
+  }));
+}

@@ -1,0 +1,47 @@
+import { Fault } from './fault.ts';
+import { fold, tokens } from './search/fold.ts';
+import type { TimeRange } from './time/parse.ts';
+
+/** What to erase. All that is given must hold. */
+export interface Criteria extends TimeRange {
+  readonly query?: string;
+  readonly app?: string;
+  /** Frames lose their pictures, and everything else stays. */
+  readonly picturesOnly?: boolean;
+  /** What the recorder has begun since this time is left alone: it is the present, and still being written. */
+  readonly presentFrom?: number;
+}
+
+export type ContentKind =
+  'frames' | 'shortened_frames' | 'pictures' | 'transcripts' | 'memories' | 'tags' | 'presence_spans';
+
+export interface Example {
+  readonly kind: ContentKind;
+  readonly at: number;
+  readonly app: string;
+  readonly text: string;
+}
+
+export interface Preview {
+  /** Only the kinds of which something matches. */
+  readonly counts: Partial<Record<ContentKind, number>>;
+  readonly span?: { readonly start: number; readonly end: number };
+  /** Those with the most frames first. */
+  readonly apps: readonly { readonly name: string; readonly frames: number }[];
+  readonly examples: readonly Example[];
+}
+
+/** The empty file that lies beside a database while a forget is unfinished. */
+export function erasingMarker(database: string): string {
+  return `${database}-erasing`;
+}
+
+/** Words with no letter or digit narrow nothing down, and an unset shell variable must not erase a history. */
+export function refuseVague({ query, app, start, end }: Criteria): void {
+  for (const [name, given] of Object.entries({ query, app })) {
+    if (given !== undefined && tokens(fold(given)).length === 0)
+      throw new Fault('invalid_arguments', `The ${name} has no letter or digit. Nothing was erased.`);
+  }
+  if ((query ?? app ?? start ?? end) === undefined)
+    throw new Fault('invalid_arguments', 'Say what to forget: a query, an app, start_time or end_time.');
+}

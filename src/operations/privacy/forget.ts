@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { type ContentKind, refuseVague } from '../../domain/forgetting.ts';
+import { utc, utcOrNull } from '../../domain/time/format.ts';
+import { parseRange } from '../../domain/time/parse.ts';
+import { endTime, startTime, words } from '../fields.ts';
+import { defineOperation, text } from '../operation.ts';
+
+/** As long as the work itself may take. */
+const DEADLINE_MS = 6 * 3_600_000;
+const APPS_SHOWN = 8;
+
+const NOUNS: Readonly<Record<string, readonly [one: string, many: string]>> = {
+  frames: ['frame', 'frames'],
+  shortened_frames: ['end of an earlier frame', 'ends of earlier frames'],
+  pictures: ['picture', 'pictures'],
+  transcripts: ['transcript', 'transcripts'],
+  memories: ['memory', 'memories'],
+  tags: ['tag', 'tags'],
+  presence_spans: ['record of the window in front', 'records of the window in front'],
+} satisfies Record<ContentKind, readonly [string, string]>;
+
+const answerSchema = z.object({
+  erased: z.boolean(),
+  total: z.int(),
+  counts: z.record(z.string(), z.int()),
+  summary: z.string(),
+  start_time: z.string().nullable(),
+  end_time: z.string().nullable(),
+  apps: z.array(z.object({ name: z.string(), frames: z.int() })),
+  examples: z.array(z.object({ kind: z.string(), at: z.string(), app: z.string(), text: z.string() })),
+  damaged_pictures: z.int(),
+  untouched: z.array(z.string()),
+});
+export type ForgetJson = z.output<typeof answerSchema>;
+
+function summarise(counts: ForgetJson['counts']): string {
+  const parts = Object.entries(counts).map(
+    ([kind, count]) => `${count} ${NOUNS[kind]?.[count === 1 ? 0 : 1]}`,
+  );
+  return new Intl.ListFormat('en-GB').format(parts);
+}
+
+function describe(answer: ForgetJson): string {
+  const { erased, summary, start_time, end_time, apps, examples, damaged_pictures, untouched } = answer;
+  if (answer.total === 0) return 'Nothing in the history matches.';
+  const named = apps.slice(0, APPS_SHOWN).map(({ name, frames }) => `${name} (${frames})`);
+  const more = apps.length > APPS_SHOWN ? `, and ${apps.length - APPS_SHOWN} more` : '';
+  return [
+    `${erased ? 'Erased' : 'This would erase'} ${summary}, from ${start_time} to ${end_time}.`,
+    apps.length > 0 && `Apps: ${named.join(', ')}${more}`,
+    ...examples.map(({ at, kind, app, text }) => `> ${at}  ${app || NOUNS[kind]?.[0]}: ${text}`),
+    damaged_pictures > 0 &&
+      `${damaged_pictures} neighbouring pictures were damaged, and are gone too. Their text stays.`,
+    `Copies are not touched: ${untouched.join(', ')}.`,
+    'Whatever is still on the screen is recorded again, unless you pause.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export const forget = defineOperation({
+  name: 'forget',
+  title: 'Forget',
+  description:
+    'Erases for good what matches all that is given, text and pictures. Without confirm, it only says what that would be.',
+  effect: 'write',
+  routes: ['POST /forget'],
+  // Other operations pass over an argument that is blank or unknown. Here that would widen what is erased.
+  input: z.strictObject({
+    query: words
+      .min(1)
+      .optional()
+      .describe('Words that were on the screen at once, or in a transcript, memory or tag.'),
+    app: words.min(1).optional().describe("Words of an app's name."),
+    start_time: startTime.min(1).optional(),
+    end_time: endTime.min(1).optional(),
+    confirm: z.boolean().default(false),
+  }),
+  output: answerSchema,
+  async run({ query, app, confirm, ...times }, { ask, actors }) {
+    const criteria = { query, app, ...parseRange(times, Date.now()) };
+    refuseVague(criteria);
+    const found = confirm
+      ? await ask(actors.forgetter, 'forget', criteria, DEADLINE_MS)
+      : { ...(await ask(actors.forgetter, 'preview', criteria, DEADLINE_MS)), damagedPictures: 0 };
+    return {
+      erased: confirm,
+      total: Object.values(found.counts).reduce((sum, count) => sum + count, 0),
+      counts: found.counts,
+      summary: summarise(found.counts),
+      start_time: utcOrNull(found.span?.start),
+      end_time: utcOrNull(found.span?.end),
+      apps: [...found.apps],
+      // Printing what was just erased would put it back on the screen.
+      examples: confirm ? [] : found.examples.map((example) => ({ ...example, at: utc(example.at) })),
+      damaged_pictures: found.damagedPictures,
+      untouched: [
+        ...(await ask(actors.forgetter, 'copies', undefined)),
+        'any backups and videos saved elsewhere',
+      ],
+    };
+  },
+  present: (answer) => [text(describe(answer))],
+});
