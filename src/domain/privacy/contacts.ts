@@ -10,6 +10,8 @@ const LONGEST_LOCAL_PART = 65;
 
 const DIGIT = '[\\dOlI]';
 const BREAK = '(?:[ .\\n–-]|[.–-]\\s| - )';
+/** Among other groups of four digits, the same shape is a part of a parcel's number. */
+const alone = (shape: string): string => `(?<!\\b\\d{4} \\d{4} |\\b9\\d{3} )${shape}(?! \\d{4}\\b)`;
 const PHONE = new RegExp(
   `(?<![\\w+]|\\d[.:/-])(?:${[
     // With a country code
@@ -17,9 +19,9 @@ const PHONE = new RegExp(
     // North America
     `(?:1${BREAK}?)?(?:\\( ?[2-9]${DIGIT}{2} ?\\)${BREAK}?|[2-9]${DIGIT}{2}${BREAK})${DIGIT}{3}${BREAK}${DIGIT}{4}`,
     // A Chinese mobile
-    `1[3-9]\\d${BREAK}?\\d{4}${BREAK}?\\d{4}`,
+    alone(`1[3-9]\\d${BREAK}?\\d{4}${BREAK}?\\d{4}`),
     // With a trunk prefix, as in most of Europe and Asia
-    `\\(?0[1-9]\\d{0,3}\\)?[ -]\\d{3,4}[ -]?\\d{3,4}`,
+    alone('\\(?0[1-9]\\d{0,3}\\)?[ -]\\d{3,4}[ -]?\\d{3,4}'),
     `0[1-9](?:[ .]\\d\\d){4}`,
   ].join('|')})(?!\\w|[.:/-]\\d)`,
   'g',

@@ -15,8 +15,10 @@ export interface UnfinishedCard extends Finding {
 }
 
 /** Digits and their lookalikes that are no part of a word, a decimal, a time or a date. */
-const GROUP = /(?<![A-Za-z\d|]|\d[.:/])[\dOoIl|]{1,20}(?![A-Za-z\d|]|[.:/]\d)/g;
-const SEPARATOR = /^(?:\s{1,4}|\s?[–—_-]\s?)$/;
+const GROUP = /(?<![A-Za-z\d|]|\d[.:/])[\dOoIil|]{1,20}(?![A-Za-z\d|]|[.:/]\d)/g;
+/** Between two boxes, their borders may be read as brackets or strokes. */
+const SEPARATOR = /^(?:\s{1,4}|\s?[–—_-]\s?|[\s|()[\]]*[\t|][\s|()[\]]*|\s?[)\]]\s?[([]\s?)$/;
+const WIDEST_GAP = 8;
 const PRINTED = /^(?:\d\d|4,4,4,4(?:,3)?|4,6,[45])$/;
 const PRINTED_START = /^(?:\d\d?|4,4(?:,4)?,[1-4]|4,4,4,4,[12]|4,[1-6]|4,6,[1-4])$/;
 /** The groups of a card, and two stray spaces or wraps. */
@@ -34,11 +36,12 @@ function runsOf(text: string): Group[][] {
   const runs: Group[][] = [];
   for (const { 0: read, index: start } of text.matchAll(GROUP)) {
     if (!/\d/.test(read)) continue;
-    const digits = read.replace(/o/gi, '0').replace(/\D/g, '1');
+    const unboxed = /^\|?([^|]{4})\|?$/.exec(read)?.[1] ?? read;
+    const digits = unboxed.replace(/o/gi, '0').replace(/\D/g, '1');
     const group = { start, end: start + read.length, digits };
     const run = runs.at(-1);
     const gapStart = run?.at(-1)?.end ?? 0;
-    if (run && start - gapStart <= 4 && SEPARATOR.test(text.slice(gapStart, start))) run.push(group);
+    if (run && start - gapStart <= WIDEST_GAP && SEPARATOR.test(text.slice(gapStart, start))) run.push(group);
     else runs.push([group]);
   }
   return runs;
@@ -48,9 +51,11 @@ const digitsOf = (groups: readonly Group[]): string => groups.map(({ digits }) =
 const groupingOf = (groups: readonly Group[]): string => groups.map(({ digits }) => digits.length).join();
 const textBefore = (text: string, at: number): string => text.slice(Math.max(0, at - LABEL_REACH), at);
 
-/** Part of something longer, such as a UUID. */
+/** Part of something longer, such as a UUID or an order number. */
 function isJoined(text: string, start: number, end: number): boolean {
-  return /[\da-f]{4}-$/i.test(textBefore(text, start)) || /^-[\da-f]{4}/i.test(text.slice(end, end + 5));
+  return (
+    /(?:\d|[\da-f]{4})-$/i.test(textBefore(text, start)) || /^-[\da-f]{4}/i.test(text.slice(end, end + 5))
+  );
 }
 
 /** The middle of a longer number in fours, such as a parcel's or an IBAN. */

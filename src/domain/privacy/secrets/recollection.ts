@@ -59,7 +59,7 @@ export class Recollection {
       const fragment = secret.slice(start, end);
       const plain = fragment.replace(/[^A-Za-z\d]/g, '').toLowerCase();
       if (new Set(plain).size < FEWEST_KINDS || SEQUENCES.includes(plain)) return;
-      if (wordShare(fragment) <= MOST_WORDS) this.#add(key);
+      if (!/^[A-Z]?[a-z]+$/.test(fragment) && wordShare(fragment) <= MOST_WORDS) this.#add(key);
     });
   }
 

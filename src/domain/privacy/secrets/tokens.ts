@@ -13,6 +13,8 @@ const PREFIXES = TOKEN_SHAPES.map((shape) => ({
 const HEAD = 64;
 /** How many characters must follow a prefix that is distinct, one that is not, and one that is also misread. */
 const ENOUGH = { distinct: 2, ambiguous: 6, misread: 14 };
+/** What follows is a checksum or a file, whatever it begins with. */
+const ENCODED_DATA = /(?:base64,|sha\d{1,3}-)$/;
 /** An AWS secret has no prefix, but is shown with its id. */
 const AWS_SECRET = /(?<![\w+/=-])[A-Za-z\d+/]{38,42}(?![\w+/=-])/g;
 
@@ -37,6 +39,7 @@ function isToken({ prefix, isDistinct }: TokenShape, read: string, before: strin
 }
 
 function tokenAt(text: string, start: number): (Finding & { prefix: string }) | undefined {
+  if (ENCODED_DATA.test(text.slice(Math.max(0, start - 8), start))) return undefined;
   for (const { shape, pattern } of PREFIXES) {
     pattern.lastIndex = start;
     const read = pattern.exec(text)?.[0];
