@@ -71,7 +71,7 @@ function fitEdges(patch: Patch, rough: Rect, bounds: Rect, covers: readonly Rect
 function panelsIn(patch: Patch, box: Rect, covers: readonly Rect[]): Rect[] {
   const smooth = tilesIn(box, TILE)
     .filter((tile) => !covers.some((cover) => intersect(cover, tile)))
-    .map((tile) => ({ ...tile, grain: grainOf(patch, tile) }))
+    .map((tile) => ({ x: tile.x, y: tile.y, width: TILE, height: TILE, grain: grainOf(patch, tile) }))
     .filter(({ grain }) => grain !== 'grainy');
   return clusters(smooth)
     .map((tiles) => tiles.filter(({ grain }) => grain === 'lettered'))

@@ -21,15 +21,20 @@ function isSoft(a: number, b: number): boolean {
   return a !== b && contrast(a, b) <= MAX_SOFT_STEP;
 }
 
-export function grainOf(patch: Patch, tile: Rect): Grain {
+export function grainOf(patch: Patch, { x: left, y: top, width, height }: Rect): Grain {
   const words = pixelWords(patch);
-  let [samples, soft, even, hard] = [0, 0, 0, 0];
-  for (let y = tile.y; y < tile.y + tile.height - REACH; y += STRIDE) {
-    for (let x = tile.x; x < tile.x + tile.width - REACH; x += STRIDE) {
-      const at = (y - patch.y) * patch.width + x - patch.x;
+  const stride = patch.width;
+  const corner = (top - patch.y) * stride + left - patch.x;
+  let samples = 0;
+  let soft = 0;
+  let even = 0;
+  let hard = 0;
+  for (let y = 0; y < height - REACH; y += STRIDE) {
+    for (let x = 0; x < width - REACH; x += STRIDE) {
+      const at = corner + y * stride + x;
       const here = words[at] ?? 0;
       const right = words[at + REACH] ?? 0;
-      const below = words[at + REACH * patch.width] ?? 0;
+      const below = words[at + REACH * stride] ?? 0;
       samples++;
       if (here === right && here === below) even++;
       else if (contrast(here, right) >= MIN_HARD_STEP) hard++;
@@ -56,13 +61,17 @@ export function isGrainyLine(patch: Patch, pieces: readonly Rect[]): boolean {
 }
 
 /** Whether a good part of the tile differs from what it was. A few typed letters on a photo do not. */
-export function hasMoved(before: Bitmap, after: Patch, tile: Rect): boolean {
-  const [old, now] = [pixelWords(before), pixelWords(after)];
-  let [samples, moved] = [0, 0];
-  for (let y = tile.y; y < tile.y + tile.height; y += STRIDE) {
-    for (let x = tile.x; x < tile.x + tile.width; x += STRIDE) {
+export function hasMoved(before: Bitmap, after: Patch, { x: left, y: top, width, height }: Rect): boolean {
+  const old = pixelWords(before);
+  const now = pixelWords(after);
+  let samples = 0;
+  let moved = 0;
+  for (let y = top; y < top + height; y += STRIDE) {
+    const oldRow = y * before.width + left;
+    const row = (y - after.y) * after.width + left - after.x;
+    for (let x = 0; x < width; x += STRIDE) {
       samples++;
-      if (now[(y - after.y) * after.width + x - after.x] !== old[y * before.width + x]) moved++;
+      if (now[row + x] !== old[oldRow + x]) moved++;
     }
   }
   return moved * 3 > samples;

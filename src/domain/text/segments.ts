@@ -42,11 +42,22 @@ export function segmentsOf(strip: Strip, span: Span, em: number, known: readonly
   for (const [first, { start: from }] of cuts.entries()) {
     let partings = 0;
     let gaps = 0;
+    // Each segment extends the last, so only the columns that it adds are measured.
+    let { top, bottom } = rowsOf(strip, from, from);
+    let leftTop = top;
+    let measured = from;
+    let leftMeasured = from;
+    const near = known.filter((glyph) => Math.abs(glyph.from - from) <= 1);
     for (let last = first + 1, cut = cuts[last]; cut; cut = cuts[++last]) {
       const { end: to, start } = cut;
       if (last > first + 1 && to - from > MAX_WIDTH * em) break;
-      const { top, bottom } = rowsOf(strip, from, to);
+      const added = rowsOf(strip, measured, to);
       const middle = (from + to) >> 1;
+      top = Math.min(top, added.top);
+      bottom = Math.max(bottom, added.bottom);
+      leftTop = Math.min(leftTop, rowsOf(strip, leftMeasured, middle + 1).top);
+      measured = to;
+      leftMeasured = middle + 1;
       segments.push({
         from,
         to,
@@ -58,8 +69,8 @@ export function segmentsOf(strip: Strip, span: Span, em: number, known: readonly
         isSliver: to - from <= 2 && isFringe(strip, from) && isFringe(strip, to - 1),
         top,
         bottom,
-        hump: Math.abs(rowsOf(strip, from, middle + 1).top - rowsOf(strip, middle, to).top),
-        known: knownAt(known, from, to),
+        hump: Math.abs(leftTop - rowsOf(strip, middle, to).top),
+        known: knownAt(near, from, to),
       });
       if (cut.isGap) gaps++;
       if (cut.isGap || (cut.tie < LOOSE_TIE && known.some((glyph) => glyph.from === start))) partings++;
@@ -68,15 +79,9 @@ export function segmentsOf(strip: Strip, span: Span, em: number, known: readonly
   return segments;
 }
 
-function knownAt(known: readonly Glyph[], from: number, to: number): Glyph | undefined {
-  for (const glyph of known)
-    if (
-      Math.abs(glyph.from - from) <= 1 &&
-      Math.abs(glyph.to - to) <= 1 &&
-      glyph.from < to &&
-      glyph.to > from
-    )
-      return glyph;
+function knownAt(near: readonly Glyph[], from: number, to: number): Glyph | undefined {
+  for (const glyph of near)
+    if (Math.abs(glyph.to - to) <= 1 && glyph.from < to && glyph.to > from) return glyph;
   return undefined;
 }
 
