@@ -93,10 +93,18 @@ test('a card needs its issuer, its length and its check digit, and may stand in 
   expect(withoutSecrets(`${grouped(card)} 12/29 123`)).toBe('[secret] 12/29 123');
   expect(withoutSecrets(`${grouped(card, '\t')}\tPay`)).toBe('[secret]\tPay');
   expect(withoutSecrets(`${grouped(card)} ${grouped(card)}.`)).toBe('[secret] [secret].');
+  expect(withoutSecrets(`4 March 2026 ${grouped(card)}`)).toBe('4 March 2026 [secret]');
   expect(withoutSecrets(`Card: ${card.slice(0, 12)}`)).toBe('Card: [secret]');
   expect(withoutSecrets(grouped(card).slice(0, -1))).toBe('[secret]');
   for (const text of [grouped(wrong), new Maker(3).card('9'), `${card}7 units`])
     expect(withoutSecrets(text)).toBe(text);
+});
+
+test('a token whose first letter is lost, and an address with one slash, are still caught', () => {
+  const make = new Maker(9);
+  for (const kind of ['afterimage', 'openai, old', 'github', 'aws id'])
+    expect(withoutSecrets(`$ cat key\n${make.secret(kind).text.slice(1)}`)).toBe('$ cat key\n[secret]');
+  expect(withoutSecrets('postgres:/admin:hunter2@db')).toBe('postgres:/admin:[secret]@db');
 });
 
 test('a private key is caught on one row or behind line numbers, and a certificate is left', () => {

@@ -58,9 +58,11 @@ function isJoined(text: string, start: number, end: number): boolean {
   );
 }
 
-/** The middle of a longer number in fours, such as a parcel's or an IBAN. */
+/** The middle of a longer number in fours, such as a parcel's, an IBAN or a hex dump. A year begins none. */
 function continues(text: string, start: number): boolean {
-  return /(?:^|\s)(?:\d{4}|[A-Z]{2}\d\d|[A-Z\d]{4} [A-Z]{4}) $/.test(textBefore(text, start));
+  return /(?:^|\s)(?:(?!19|20|[a-f]{4})[\da-f]{4}|[A-Z]{2}\d\d|[A-Z\d]{4} [A-Z]{4}) $/.test(
+    textBefore(text, start),
+  );
 }
 
 function isCard(text: string, groups: readonly Group[], start: number, end: number): boolean {

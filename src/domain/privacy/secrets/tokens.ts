@@ -13,6 +13,7 @@ const PREFIXES = TOKEN_SHAPES.map((shape) => ({
 const HEAD = 64;
 /** How many characters must follow a prefix that is distinct, one that is not, and one that is also misread. */
 const ENOUGH = { distinct: 2, ambiguous: 6, misread: 14 };
+const LONG_FIRST_WORD = /(?<![^\t\n])[\w.|-]{19,}/g;
 /** What follows is a checksum or a file, whatever it begins with. */
 const ENCODED_DATA = /(?:base64,|sha\d{1,3}-)$/;
 /** An AWS secret has no prefix, but is shown with its id. */
@@ -51,9 +52,23 @@ function tokenAt(text: string, start: number): (Finding & { prefix: string }) | 
   return undefined;
 }
 
+/** At the start of a line, an edge or the reader may take a prefix's first letter. The length must then be right. */
+function findClipped(text: string): Finding[] {
+  return [...text.matchAll(LONG_FIRST_WORD)].flatMap(({ 0: word, index: start }) => {
+    const rest = ({ prefix }: TokenShape): string => prefix.slice(1);
+    const shape = TOKEN_SHAPES.find(
+      (each) => (each.isDistinct || /[_.-]$/.test(each.prefix)) && word.startsWith(rest(each)),
+    );
+    const body = shape ? word.slice(rest(shape).length) : '';
+    if (!shape || body.length < Math.min(shape.length, HEAD / 2) || !looksRandom(body)) return [];
+    const core = start + rest(shape).length;
+    return { kind: 'secret', start, core, end: start + word.length };
+  });
+}
+
 /** Keys and tokens that begin with a known prefix, from their first few characters on. */
 export function findTokens(text: string): Finding[] {
-  const found: Finding[] = [];
+  const found = findClipped(text);
   let hasAwsId = false;
   ANY_PREFIX.lastIndex = 0;
   for (let match = ANY_PREFIX.exec(text); match; match = ANY_PREFIX.exec(text)) {

@@ -1,7 +1,7 @@
 import type { Finding } from '../finding.ts';
 
-/** `://user:`, as it may be read or wrapped. */
-const USER = /:\s?\/\s?\/\s?(?:[\w.%+~-]\n?){0,64}:\s?/g;
+/** `://user:`, as it may be wrapped, or read with its slashes run into one. */
+const USER = /:\s?\/\s?(?:\/\s?)?(?:[\w.%+~-]\n?){0,64}:\s?/g;
 /** Up to the last `@` before the host, over two stray spaces or wraps at most. */
 const PASSWORD = /[^\s/]{1,256}(?:\s[^\s/]{1,256}){0,2}(?=\s?@\s?[\w[])/y;
 /** Before the `@` has been typed, or when an edge cuts it off. */
@@ -23,6 +23,7 @@ export function findUrlPasswords(text: string): Finding[] {
     const password = whole ?? matchAt(UNFINISHED, text, start);
     if (password === undefined || STAND_IN.test(password)) continue;
     const isPlain = whole !== undefined && !/\s/.test(whole);
+    if (!isPlain && !/\/\s?\//.test(user)) continue;
     if (!isPlain && (PORT.test(password) || (whole === undefined && /\s$/.test(user)))) continue;
     found.push({ kind: 'secret', start, end: start + password.length, core: whole ? start : undefined });
   }
