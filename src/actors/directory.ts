@@ -4,6 +4,7 @@ import type { Protocol, ProtocolOf } from '../domain/request.ts';
 import type { CaptureProtocol } from '../machines/capture-session.ts';
 import type { RecorderProtocol } from '../machines/recorder.ts';
 import type { ResourceSamplerProtocol } from '../machines/resource-sampler.ts';
+import type { RetentionProtocol } from '../machines/retention.ts';
 import type { SearchSamplerProtocol } from '../machines/search-sampler.ts';
 import type { Archivist } from '../workers/archivist.ts';
 import type { PoolWorker } from '../workers/pool.ts';
@@ -11,6 +12,7 @@ import type { ScreenWorker } from '../workers/screen.ts';
 import type { StoreReader } from '../workers/store-reader.ts';
 import type { StoreWriter } from '../workers/store-writer.ts';
 import type { TextWorker } from '../workers/text.ts';
+import type { Wiper } from '../workers/wiper.ts';
 import { type Address, ask } from './ask.ts';
 import type { ForgetterProtocol } from './forgetting/forgetter.ts';
 import type { AccessLogProtocol } from './privacy/access-log.ts';
@@ -55,8 +57,10 @@ export interface Actors {
   readonly gate: Address<GateProtocol>;
   readonly archive: Address<ArchiveProtocol>;
   readonly forgetter: Address<ForgetterProtocol>;
+  readonly retention: Address<RetentionProtocol>;
   readonly accessLog: Address<AccessLogProtocol>;
   readonly archivist: WorkerAddress<ProtocolOf<Archivist>>;
+  readonly wiper: WorkerAddress<ProtocolOf<Wiper>>;
   readonly screenChild: WorkerAddress<ProtocolOf<ScreenWorker>>;
   readonly textReader: WorkerAddress<ProtocolOf<TextWorker>>;
   readonly storeWriter: WorkerAddress<ProtocolOf<StoreWriter>>;
@@ -134,8 +138,10 @@ export function createDirectory(
     gate: actor('gate', 'privacy gate'),
     archive: actor('archive', 'archive'),
     forgetter: actor('forgetter', 'forgetter'),
+    retention: actor('retention', 'retention'),
     accessLog: actor('accessLog', 'access log'),
     archivist: worker('archivist', 'archivist'),
+    wiper: worker('wiper', 'wiping process'),
     screenChild: worker('screenChild', 'screen capture process'),
     textReader: worker('textReader', 'text reader'),
     storeWriter: afterOpening(writer),

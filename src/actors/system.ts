@@ -11,6 +11,7 @@ import { controlActor, FLUSH_DEADLINE_MS, type Host } from './control.ts';
 import { type Actors, createDirectory, type Directory } from './directory.ts';
 import { eventsActor } from './events.ts';
 import { forgetterActor } from './forgetting/forgetter.ts';
+import { retentionActor } from './forgetting/retention.ts';
 import { exporterActor } from './history/exporter.ts';
 import { historyActor } from './history/history.ts';
 import { sqlActor } from './history/sql.ts';
@@ -24,7 +25,7 @@ import { Custody } from './privacy/custody.ts';
 import { gateActor } from './privacy/gate.ts';
 import { pipelineActor } from './recording/pipeline.ts';
 import { recorderActor } from './recording/recorder.ts';
-import { startThread } from './remote.ts';
+import { startChild, startThread } from './remote.ts';
 import { Screen } from './screen.ts';
 import { Workers } from './supervised.ts';
 import { inspectorActor } from './telemetry/inspector.ts';
@@ -66,7 +67,7 @@ export function createSystem(
   const paths = { database: folder.database, pictures: folder.pictures };
   const stopping = new AbortController();
 
-  // They start in this order, so the recorder, which alone begins by asking others, comes last.
+  // They start in this order, so retention and the recorder, which begin by asking others, come last.
   const logic: Record<keyof Actors, AnyActorLogic> = {
     screenChild: workers.supervise({
       title: actors.screenChild.name,
@@ -95,6 +96,11 @@ export function createSystem(
       idleMs: IDLE_MS,
       start: (title) => startThread(title, 'archivist', { ...paths, home: folder.home }),
     }),
+    wiper: workers.supervise({
+      title: actors.wiper.name,
+      idleMs: IDLE_MS,
+      start: (title) => startChild(title, 'wiper', process.env, []),
+    }),
     gate: gateActor(actors, governance),
     archive: archiveActor(actors, custody, workers),
     forgetter: forgetterActor(actors, custody, folder),
@@ -113,6 +119,7 @@ export function createSystem(
     inspector: inspectorActor(actors, host, () => watch.report(root)),
     pipeline: pipelineActor(actors, governance),
     control: controlActor(actors, governance, host),
+    retention: retentionActor(actors, governance, custody, folder),
     recorder: recorderActor(actors, governance, () => stopping.signal.aborted),
   };
 
@@ -142,7 +149,11 @@ export function createSystem(
   return {
     actors,
     workers,
-    send: (event) => root.send(event),
+    send(event) {
+      root.send(event);
+      // A client may have set a limit, unlocked the vault, or left a forget unfinished.
+      if (event.type === 'client.left') ask(actors.retention, 'reconsider', undefined).catch(() => {});
+    },
     async run(onStopping) {
       stopping.signal.addEventListener('abort', onStopping);
       await toPromise(root.start());

@@ -1,8 +1,9 @@
+import { Fault } from '../domain/fault.ts';
 import { findAccesses } from './accesses.ts';
 import { Database, storeFault } from './database.ts';
 import { findMemories, getMemory } from './memories.ts';
 import { PictureFiles } from './picture-files.ts';
-import { activity, latest, presenceStates } from './reading/activity.ts';
+import { activity, latest } from './reading/activity.ts';
 import { day } from './reading/day.ts';
 import { DiskMeter } from './reading/disk-use.ts';
 import {
@@ -12,6 +13,7 @@ import {
   nextFrame,
   pictureRecords,
 } from './reading/frames.ts';
+import { presenceStates } from './reading/presence.ts';
 import { search } from './reading/search.ts';
 import { findTranscripts } from './transcripts.ts';
 import type { StorePaths } from './writer.ts';
@@ -35,6 +37,7 @@ export function createReader(paths: StorePaths) {
         throw storeFault(error);
       }
     };
+  const readRecords = query((db, frameId: number) => pictureRecords(db, files, frameId));
   return {
     search: query(search),
     findTranscripts: query(findTranscripts),
@@ -47,7 +50,15 @@ export function createReader(paths: StorePaths) {
     framesDuring: query(framesDuring),
     nextFrame: query((db, input: NextFrameQuery) => nextFrame(db, files, input)),
     /** The records from which a frame's picture is rebuilt. */
-    pictureRecords: query((db, frameId: number) => pictureRecords(db, files, frameId)),
+    pictureRecords(frameId: number): Uint8Array[] {
+      try {
+        return readRecords(frameId);
+      } catch (error) {
+        // A forget may have moved the frame to a new chain between the snapshot and the file.
+        if (error instanceof Fault && error.code === 'gone') return readRecords(frameId);
+        throw error;
+      }
+    },
     presenceStates: query(presenceStates),
     lastFrameAt: query((db, _: undefined) => latest(db, 'frames')),
     diskUse: (_: undefined) => disk.measure(),

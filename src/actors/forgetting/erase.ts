@@ -1,24 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../../domain/fault.ts';
-import type { Criteria, Preview } from '../../domain/forgetting.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import { LONG_WORK_MS } from '../privacy/custody.ts';
 
-export type Crew = Pick<Directory, 'archivist' | 'storeWriter'>;
-
-export interface Erased extends Preview {
-  /** Frames that were to stay, but whose pictures were damaged and could not be carried over. */
-  readonly damagedPictures: number;
-}
+export type Crew = Pick<Directory, 'archivist' | 'storeWriter' | 'wiper'>;
 
 /** With no signal: a forget that has begun is finished, whether or not its caller waits. */
 export const LONG = { deadlineMs: LONG_WORK_MS };
 const FILES_AT_ONCE = 200;
 /** Each try waits three seconds for readers, so together they outlast the longest SQL query that a caller may run. */
 const LOG_TRIES = 12;
-/** Frames that waited for a try are stored meanwhile. */
-const BETWEEN_TRIES_MS = 250;
+/** SQLite looks for a lock that it waits for every 100 ms at worst, so the writer gets its turn in between. */
+const BETWEEN_STEPS_MS = 110;
 
 async function inBatches<T>(items: readonly T[], work: (batch: T[]) => Promise<void>): Promise<void> {
   for (let done = 0; done < items.length; done += FILES_AT_ONCE)
@@ -29,7 +23,6 @@ async function untilDone(step: () => Promise<boolean>): Promise<void> {
   for (let more = true; more; ) more = await step();
 }
 
-/** Gives the number of pictures that were lost to damage. */
 async function erasePictures({ archivist, storeWriter }: Crew): Promise<number> {
   const retired = await ask(archivist, 'retiredChains', undefined, LONG);
   // These go first, as they make room for the others on a full disk.
@@ -56,10 +49,11 @@ async function eraseUnusedText({ archivist, storeWriter }: Crew): Promise<void> 
   }
 }
 
-async function emptyLog({ storeWriter }: Crew): Promise<void> {
+/** Repeats a step that a reader of the database can hold up. */
+async function despiteReaders(step: () => Promise<boolean>): Promise<void> {
   for (let tries = 0; tries < LOG_TRIES; tries++) {
-    if (await ask(storeWriter, 'emptyLog', undefined, LONG)) return;
-    await sleep(BETWEEN_TRIES_MS);
+    if (await step()) return;
+    await sleep(BETWEEN_STEPS_MS);
   }
   throw new Fault(
     'unavailable',
@@ -67,22 +61,37 @@ async function emptyLog({ storeWriter }: Crew): Promise<void> {
   );
 }
 
-/** Carries out whatever has been condemned, by this daemon or by one that died. Every step can be repeated. */
-export async function finishErasing(crew: Crew): Promise<number> {
+async function wipePageGaps({ wiper }: Crew, database: string): Promise<void> {
+  let page: number | undefined = 1;
+  while (page !== undefined) {
+    const from: number = page;
+    await despiteReaders(async () => {
+      page = await ask(wiper, 'wipePageGaps', { database, from }, LONG);
+      return page !== from;
+    });
+    if (page !== undefined) await sleep(BETWEEN_STEPS_MS);
+  }
+}
+
+/** What was deleted lingers in free pages, in the gaps of used ones, and in the WAL. */
+async function eraseRemnants(crew: Crew, database: string): Promise<void> {
+  const { storeWriter, wiper } = crew;
+  await untilDone(() => ask(storeWriter, 'shrink', undefined, LONG));
+  await wipePageGaps(crew, database).finally(() => wiper.release());
+  await despiteReaders(() => ask(storeWriter, 'emptyLog', undefined, LONG));
+}
+
+/**
+ * Carries out whatever has been condemned, by this daemon or by one that died. Every step can be repeated. Call it in
+ * a turn. Gives the number of frames that were to stay, but whose pictures were damaged and could not be carried over.
+ */
+export async function finishErasing(crew: Crew, database: string): Promise<number> {
   const { storeWriter } = crew;
   await untilDone(() => ask(storeWriter, 'eraseBatch', undefined, LONG));
   const kinds = await ask(storeWriter, 'erasedKinds', undefined, LONG);
   if (kinds.some((kind) => kind !== 'pictures')) await eraseUnusedText(crew);
   const damaged = await erasePictures(crew);
-  await untilDone(() => ask(storeWriter, 'shrink', undefined, LONG));
-  await emptyLog(crew);
+  await eraseRemnants(crew, database);
   await ask(storeWriter, 'finishErasing', undefined, LONG);
   return damaged;
-}
-
-/** Call it in a turn, on a store that is open. */
-export async function erase(crew: Crew, criteria: Criteria): Promise<Erased> {
-  const { preview, batches } = await ask(crew.archivist, 'select', criteria, LONG);
-  await ask(crew.storeWriter, 'condemn', batches, LONG);
-  return { ...preview, damagedPictures: await finishErasing(crew) };
 }

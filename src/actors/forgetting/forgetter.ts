@@ -9,11 +9,11 @@ import { FLUSH_DEADLINE_MS } from '../control.ts';
 import type { Directory } from '../directory.ts';
 import type { Custody } from '../privacy/custody.ts';
 import { service } from '../service.ts';
-import { type Erased, erase, LONG } from './erase.ts';
+import { finishErasing, LONG } from './erase.ts';
 
 export interface ForgetterProtocol {
   preview: Exchange<Criteria, Preview>;
-  forget: Exchange<Criteria, Erased>;
+  forget: Exchange<Criteria, Preview & { damagedPictures: number }>;
   /** The folders in the data folder that hold copies of history, which forgetting does not touch. */
   copies: Exchange<undefined, string[]>;
 }
@@ -43,7 +43,14 @@ export function forgetterActor(actors: Directory, custody: Custody, folder: Data
         // The recorder begins a new run. It would otherwise build on its chains, and write its span of presence again.
         await ask(actors.recorder, 'reconsider', undefined);
         await storeWhatWaits();
-        return erase(actors, { ...criteria, presentFrom });
+        const { preview, batches } = await ask(
+          actors.archivist,
+          'select',
+          { ...criteria, presentFrom },
+          LONG,
+        );
+        await ask(actors.storeWriter, 'condemn', batches, LONG);
+        return { ...preview, damagedPictures: await finishErasing(actors, folder.database) };
       }),
     copies: () => copiesIn(folder),
   }));

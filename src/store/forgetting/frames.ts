@@ -89,13 +89,18 @@ export const shortenedFrames = defineContent<readonly [id: number, until: number
   },
 });
 
+/** Frames with a picture, but not those in a chain that the recorder may be building on. */
+export const CHAINS_AT_REST = `chain_id IS NOT NULL AND chain_id NOT IN (
+  SELECT coalesce((SELECT chain_id FROM frames WHERE scene_id = s.id ORDER BY position DESC LIMIT 1), 0)
+  FROM scenes s WHERE index_key IS NULL)`;
+
 /** Only retention asks for these, and only by time. */
 export const pictures = defineContent<number>({
   batchSize: 5000,
   select: (db, criteria) =>
     criteria.picturesOnly
       ? db.each<Match<number>>(
-          'SELECT id AS key, at FROM frames WHERE at BETWEEN ? AND ? AND chain_id IS NOT NULL',
+          `SELECT id AS key, at FROM frames WHERE at BETWEEN ? AND ? AND ${CHAINS_AT_REST}`,
           ...boundsOf(criteria),
         )
       : [],

@@ -2,6 +2,7 @@ import type { Criteria } from '../../domain/forgetting.ts';
 import type { Database } from '../database.ts';
 import type { ChainFrames } from '../keeping/verify.ts';
 import type { PictureFiles } from '../picture-files.ts';
+import { overBudget } from './budget.ts';
 import { prepareReplacement, retiredChains } from './chains.ts';
 import { indexesWithStaleKeys } from './index-keys.ts';
 import { findOrphans } from './orphans.ts';
@@ -23,6 +24,7 @@ export function createSurveyor(
   return {
     select: survey(select),
     preview: survey((db, criteria: Criteria) => select(db, criteria).preview),
+    overBudget: survey((db, bytes: number) => overBudget(db, files, bytes)),
     retiredChains: survey((db, _: undefined) => retiredChains(db)),
     prepareReplacement: (chain: ChainFrames) => reading((db) => prepareReplacement(db, files, chain, recut)),
     findStrayFiles: survey((db, _: undefined) => findStrayFiles(db, files)),

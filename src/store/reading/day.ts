@@ -1,28 +1,23 @@
-import { AWAY_AFTER_MS, type PresenceState, SAVE_EVERY_MS } from '../../domain/recording/presence.ts';
-import { clipOnce, type Span, spansBetween, without } from '../../domain/time/spans.ts';
+import type { Span } from '../../domain/time/spans.ts';
 import type { Day } from '../../domain/timeline.ts';
 import type { Database } from '../database.ts';
 import { windowOf } from './frame-text.ts';
+import { whereabouts } from './presence.ts';
 
 export interface DayQuery extends Span {
   /** The recorder is still in its newest span at this time. */
   readonly seenUntil?: number;
 }
 
-/** A span that was last written longer ago than this belongs to a recorder that has since stopped. */
-const LONGEST_LAG_MS = 3 * SAVE_EVERY_MS;
-
 interface Frame {
   readonly id: number;
   readonly at: number;
   readonly windowId: number;
   readonly monitor: string;
-  readonly focused: boolean;
-  readonly added: boolean;
 }
 
-type FrameRow = [id: number, at: number, windowId: number, monitor: string, focused: number, added: number];
-const FRAME_COLUMNS = 'f.id, max(f.at, ?1), f.window_id, m.name, f.focused, s.added';
+type FrameRow = [id: number, at: number, windowId: number, monitor: string];
+const FRAME_COLUMNS = 'f.id, max(f.at, ?1), f.window_id, m.name';
 
 /** Those that began in the span, and those that were up already. No scene is longer than the longest, which bounds the look back. */
 function framesIn(db: Database, { start, end }: Span): Frame[] {
@@ -40,39 +35,19 @@ function framesIn(db: Database, { start, end }: Span): Frame[] {
     start,
   );
   return [...stillUp, ...begun]
-    .map(([id, at, windowId, monitor, focused, added]) => {
-      return { id, at, windowId, monitor, focused: focused === 1, added: added === 1 };
-    })
+    .map(([id, at, windowId, monitor]) => ({ id, at, windowId, monitor }))
     .sort((a, b) => a.at - b.at || a.id - b.id);
-}
-
-function presenceIn(db: Database, { start, end, seenUntil }: DayQuery) {
-  return db
-    .tuples<[number, number, PresenceState, number]>(
-      `started_at, iif(started_at = (SELECT max(started_at) FROM presence) AND ?3 - ended_at BETWEEN 0 AND ${LONGEST_LAG_MS}, ?3, ended_at),
-       state, coalesce(window_id, 0)`,
-      'FROM presence WHERE started_at BETWEEN coalesce((SELECT max(started_at) FROM presence WHERE started_at <= ?1), ?1) AND ?2',
-      ...[start, end, seenUntil ?? null],
-    )
-    .map(([from, to, state, windowId]) => ({ start: from, end: to, state, windowId }))
-    .sort((a, b) => a.start - b.start);
-}
-
-/** Frames that a caller added have no presence. They count as the activity summary counts them. */
-function bandOf(db: Database, query: DayQuery, frames: readonly Frame[]): Day['band'] {
-  const presence = presenceIn(db, query);
-  const added = frames.filter((frame) => frame.added);
-  const focused = added.filter((frame) => frame.focused);
-  const between = without(spansBetween(focused.length > 0 ? focused : added, AWAY_AFTER_MS), presence);
-  const spans = [...presence, ...between.map((span) => ({ ...span, state: 'active' as const }))];
-  spans.sort((a, b) => a.start - b.start);
-  return clipOnce(spans, query).map(({ start, end, state, windowId }) => [start, end, state, windowId]);
 }
 
 export function day(db: Database, query: DayQuery): Day {
   const { start, end } = query;
   const frames = framesIn(db, query);
-  const band = bandOf(db, query, frames);
+  const band: Day['band'] = whereabouts(db, query).map((span) => [
+    span.start,
+    span.end,
+    span.state,
+    span.windowId,
+  ]);
   const windowIds = new Set([...frames.map(({ windowId }) => windowId), ...band.map((span) => span[3])]);
   const monitors = new Map<string, [number, number, number][]>();
   for (const { id, at, windowId, monitor } of frames) {
