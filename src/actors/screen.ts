@@ -5,7 +5,7 @@ import { Fault } from '../domain/fault.ts';
 import type { PrivacyRules } from '../domain/privacy/gate.ts';
 import type { Call, ProtocolOf } from '../domain/request.ts';
 import { DISPLAY_VARIABLES } from '../domain/screen/display.ts';
-import { listable } from '../domain/screen/layout.ts';
+import { type Layout, listable } from '../domain/screen/layout.ts';
 import { chooseMonitor, windowOf } from '../domain/screen/source.ts';
 import { daemonSettings } from '../domain/settings/catalog.ts';
 import type { ScreenWorker } from '../workers/screen.ts';
@@ -51,20 +51,24 @@ export class Screen {
   actor(): AnyActorLogic {
     return service<ScreenProtocol>(() => ({
       monitors: (_, call) => this.#ask('monitors', undefined, call),
-      windows: async (_, call) => listable((await this.#askThroughGate('layout', undefined, call)).windows),
+      windows: async (_, call) => listable((await this.#layout(call)).windows),
       locate: async (source, call) => {
-        const layout = await this.#askThroughGate('layout', undefined, call);
+        const layout = await this.#layout(call);
         const window = windowOf(layout, source);
         return window
           ? { windowId: window.id }
           : { monitor: chooseMonitor(layout.monitors, source.monitor).name };
       },
       shoot: async (source, call) => {
-        const shot = await this.#askThroughGate('shoot', source, call);
+        const shot = await this.#underCurrentRules((rules) => this.#ask('shoot', { rules, source }, call));
         // As it comes from the child, it is a view into a larger message, at any alignment.
         return { ...shot, bitmap: { ...shot.bitmap, data: new Uint8Array(shot.bitmap.data) } };
       },
-      look: (request, call) => this.#askThroughGate('look', request, call, request.waitMs),
+      // The recorder itself drops a look that was taken under rules since replaced, and starts afresh.
+      look: (request, call) =>
+        this.#ask('look', { rules: this.#admit(), request }, call, request.waitMs).finally(() =>
+          this.#admit(),
+        ),
       offerDisplay: (env) => void this.#choice.offer(env),
     }));
   }
@@ -73,9 +77,18 @@ export class Screen {
     return this.#governance.gate.admit('screen', Date.now());
   }
 
-  async #askThroughGate<K extends keyof Child>(type: K, input: Child[K]['input'], call: Call, waitMs = 0) {
-    this.#admit();
-    return this.#ask(type, input, call, waitMs).finally(() => this.#admit());
+  #layout(call: Call): Promise<Layout> {
+    return this.#underCurrentRules((rules) => this.#ask('layout', rules, call));
+  }
+
+  /** Does the work again if the rules were replaced meanwhile. Its error may quote titles, so that is dropped too. */
+  async #underCurrentRules<T>(work: (rules: PrivacyRules) => Promise<T>): Promise<T> {
+    for (;;) {
+      const rules = this.#admit();
+      const attempt = work(rules);
+      await Promise.allSettled([attempt]);
+      if (this.#admit() === rules) return attempt;
+    }
   }
 
   async #ask<K extends keyof Child>(

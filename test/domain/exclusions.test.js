@@ -60,6 +60,7 @@ test.each([
   ['firefox-esr', 'News — Mozilla Firefox Private Browsing'],
   ['firefox', 'Nachrichten — Mozilla Firefox (Privater Modus)'],
   ['Firefox', 'News — Private Browsing'],
+  ['firefox', 'Tin tức — Mozilla Firefox duyệt web riêng tư'],
   ['Microsoft Edge', 'News - [InPrivate] - Microsoft Edge'],
   ['Chromium', 'New Incognito Tab - Chromium'],
 ])('%s titled %j is excluded by default', (app, title) => {
@@ -73,6 +74,7 @@ test.each([
   ['Mousepad', 'New Incognito Tab - Mousepad'],
   ['Chromium', 'How incognito mode works - Chromium'],
   ['Chromium', 'Why we left LastPass - Chromium'],
+  ['Chromium', 'Repository (Private) - Chromium'],
   ['firefox', 'Private Browsing - Use Firefox without saving history — Mozilla Firefox'],
 ])('%s titled %j is not', (app, title) => {
   expect(excluded({}, app, title)).toBe(false);

@@ -1,8 +1,9 @@
 import type { Bitmap, Patch } from '../../domain/pixels/bitmap.ts';
 import type { Rect } from '../../domain/pixels/rect.ts';
 import type { DesktopWindow, Layout, Monitor } from '../../domain/screen/layout.ts';
+import type { Stirs, Survey } from '../../domain/screen/survey.ts';
 
-/** What each platform provides. */
+/** A screen to take pictures of. */
 export interface ScreenDevice {
   layout(): Promise<Layout>;
   /** `rect` is in the monitor's own pixels. */
@@ -12,6 +13,13 @@ export interface ScreenDevice {
   user(): Promise<{ locked: boolean; idleMs: number | undefined }>;
   /** A device that is told where the screen was drawn on has a feed of its own. Others are polled. */
   readonly feed?: Feed;
+}
+
+/** What each platform provides. Its pixels and titles are for `VeiledScreen` alone. */
+export interface BareScreen extends ScreenDevice {
+  layout(): Promise<Survey>;
+  /** What happened to the windows since the last call, up to the last grab at least, where the platform tells. */
+  stirs?(): Promise<Stirs>;
 }
 
 export interface Drawing {

@@ -2,10 +2,18 @@ import { type Image, Monitor as NativeMonitor, Window as NativeWindow } from 'no
 import { Fault, messageOf } from '../../domain/fault.ts';
 import { type Bitmap, crop, type Patch, pixelWords } from '../../domain/pixels/bitmap.ts';
 import { contains, type Rect, sameSize, whole } from '../../domain/pixels/rect.ts';
-import { type DesktopWindow, type Layout, type Monitor, orderMonitors } from '../../domain/screen/layout.ts';
-import type { ScreenDevice } from './device.ts';
+import { type DesktopWindow, type Monitor, orderMonitors } from '../../domain/screen/layout.ts';
+import {
+  ANY_OF_ITS_PROGRAM,
+  type Identity,
+  type Stirs,
+  type Surface,
+  type Survey,
+} from '../../domain/screen/survey.ts';
+import type { BareScreen } from './device.ts';
 
 const FURNITURE = /^(Program Manager|Dock|Menubar|Window Server|Control Cent(er|re))$/;
+const WALLPAPER = 'Program Manager';
 const OPAQUE = 0xff000000;
 
 const PERMISSION_HINT =
@@ -44,32 +52,64 @@ function namedMonitors(): [name: string, monitor: NativeMonitor][] {
   });
 }
 
-/** Gives only the id of one that is not showing. */
-function describe(window: NativeWindow, focusTaken: boolean): DesktopWindow | number | undefined {
+/** Gives nothing for one that closed while it was being described. */
+function describe(window: NativeWindow): { window: DesktopWindow; showing: boolean } | undefined {
   try {
-    const bounds = boundsOf(window);
-    if (window.isMinimized() || bounds.width === 0 || bounds.height === 0) return window.id();
-    const [app, title] = [window.appName(), window.title()];
+    const [id, app, title, bounds] = [window.id(), window.appName(), window.title(), boundsOf(window)];
+    const showing = !window.isMinimized() && bounds.width > 0 && bounds.height > 0;
     const furniture = FURNITURE.test(app) || FURNITURE.test(title);
-    // On macOS every window of the front application claims the focus.
-    const focused = !focusTaken && !furniture && window.isFocused();
-    return { id: window.id(), app, title, pid: window.pid(), bounds, frame: bounds, focused, furniture };
-  } catch {
-    // It closed while it was being described.
+    const focused = showing && !furniture && window.isFocused();
+    return {
+      window: { id, app, title, pid: window.pid(), bounds, frame: bounds, focused, furniture },
+      showing,
+    };
+  } catch (error) {
+    // One that is still there might be excluded, so the list would not be whole without it.
+    if (NativeWindow.all().some((other) => other.id() === window.id())) throw error;
     return undefined;
   }
 }
 
-/** The screen through node-screenshots: macOS and Windows, and X servers that X11Screen cannot read. */
-export class NativeScreen implements ScreenDevice {
-  /** Knows more about windows and the user than node-screenshots does, where there is one. */
-  readonly #desktop: ScreenDevice | undefined;
+/** These platforms do not say whose a menu is, but it has no title. */
+function identityOf({ id, app, title, pid }: DesktopWindow): Identity {
+  return { id, app, title, program: pid ?? id, ownerId: title === '' ? ANY_OF_ITS_PROGRAM : undefined };
+}
 
-  constructor(desktop?: ScreenDevice) {
+/** Nor do they say whether a window is opaque, so none hides another. */
+function surfaceOf(window: DesktopWindow): Surface {
+  const role = window.title === WALLPAPER ? 'wallpaper' : window.title === '' ? 'popup' : 'window';
+  return { ...identityOf(window), outerId: window.id, role, box: window.frame, solid: [] };
+}
+
+function listWindows(): Omit<Survey, 'monitors'> {
+  try {
+    const all = NativeWindow.all().flatMap((window) => describe(window) ?? []);
+    const showing = all.filter((each) => each.showing).map(({ window }) => window);
+    const hidden = all.filter((each) => !each.showing).map(({ window }) => identityOf(window));
+    // On macOS every window of the front application claims the focus.
+    const front = showing.find(({ focused }) => focused);
+    return {
+      windows: showing.map((window) => ({ ...window, focused: window === front })),
+      hiddenIds: hidden.map(({ id }) => id),
+      // The Dock's window and its like are as large as the screen, and nearly all clear.
+      surfaces: showing.filter(({ furniture, title }) => !furniture || title === WALLPAPER).map(surfaceOf),
+      hidden,
+    };
+  } catch (error) {
+    return { windows: [], hiddenIds: [], surfaces: [], hidden: [], unlisted: messageOf(error) };
+  }
+}
+
+/** The screen through node-screenshots: macOS and Windows, and X servers that X11Screen cannot read. */
+export class NativeScreen implements BareScreen {
+  /** Knows more about windows and the user than node-screenshots does, where there is one. */
+  readonly #desktop: BareScreen | undefined;
+
+  constructor(desktop?: BareScreen) {
     this.#desktop = desktop;
   }
 
-  async layout(): Promise<Layout> {
+  async layout(): Promise<Survey> {
     const monitors = namedMonitors().map(([name, monitor]): Monitor => {
       const { x, y, width, height } = boundsOf(monitor);
       const [scale, primary] = [monitor.scaleFactor(), monitor.isPrimary()];
@@ -80,7 +120,13 @@ export class NativeScreen implements ScreenDevice {
       const bounds = { x: pixels(x), y: pixels(y), width: pixels(width), height: pixels(height) };
       return { name, bounds, scale: 1, primary };
     });
-    return { ...((await this.#desktop?.layout()) ?? this.#windows()), monitors: orderMonitors(monitors) };
+    return { ...((await this.#desktop?.layout()) ?? listWindows()), monitors: orderMonitors(monitors) };
+  }
+
+  async stirs(): Promise<Stirs> {
+    // The pixels came by another connection, so a question on this one must first bring its news up to date.
+    await this.#desktop?.user();
+    return (await this.#desktop?.stirs?.()) ?? { moves: [], retitlings: [] };
   }
 
   async grab({ name }: Monitor, rect: Rect): Promise<Patch> {
@@ -98,19 +144,5 @@ export class NativeScreen implements ScreenDevice {
 
   async user(): Promise<{ locked: boolean; idleMs: number | undefined }> {
     return (await this.#desktop?.user()) ?? { locked: false, idleMs: undefined };
-  }
-
-  #windows(): Omit<Layout, 'monitors'> {
-    const windows: DesktopWindow[] = [];
-    const hiddenIds: number[] = [];
-    for (const native of NativeWindow.all()) {
-      const window = describe(
-        native,
-        windows.some(({ focused }) => focused),
-      );
-      if (typeof window === 'number') hiddenIds.push(window);
-      else if (window) windows.push(window);
-    }
-    return { windows, hiddenIds };
   }
 }

@@ -1,6 +1,6 @@
-import type { ScreenDevice } from './device.ts';
+import type { BareScreen } from './device.ts';
 
-async function openNative(desktop?: ScreenDevice): Promise<ScreenDevice> {
+async function openNative(desktop?: BareScreen): Promise<BareScreen> {
   const { NativeScreen } = await import('./native-screen.ts');
   return new NativeScreen(desktop);
 }
@@ -9,7 +9,7 @@ async function openNative(desktop?: ScreenDevice): Promise<ScreenDevice> {
  * The device for this platform and this process's environment. With `poll`, X11 is polled like the others.
  * Once `onLost` is called, the device is of no more use.
  */
-export async function openScreen(poll: boolean, onLost: () => void): Promise<ScreenDevice> {
+export async function openScreen(poll: boolean, onLost: () => void): Promise<BareScreen> {
   if (process.platform === 'darwin' || process.platform === 'win32') return openNative();
   const [{ Connection }, { X11Screen }, { SessionLock }] = await Promise.all([
     import('./x11/connection.ts'),

@@ -4,6 +4,7 @@ import { whole } from '../../domain/pixels/rect.ts';
 import { hexId, type Layout, paneOf, panesIn, pixelArea } from '../../domain/screen/layout.ts';
 import { chooseMonitor, clipRegion, type Shot, type Source, windowOf } from '../../domain/screen/source.ts';
 import type { ScreenDevice } from './device.ts';
+import type { VeiledScreen } from './veiled-screen.ts';
 
 async function refuseIfLocked(device: ScreenDevice): Promise<void> {
   if ((await device.user()).locked) {
@@ -17,7 +18,8 @@ export async function unlockedLayout(device: ScreenDevice): Promise<Layout> {
   return device.layout();
 }
 
-async function take(device: ScreenDevice, source: Source): Promise<Omit<Shot, 'at'>> {
+async function take(device: VeiledScreen, source: Source): Promise<Omit<Shot, 'at'>> {
+  await device.repainted();
   const layout = await unlockedLayout(device);
   const window = windowOf(layout, source);
   if (window) {
@@ -36,7 +38,7 @@ async function take(device: ScreenDevice, source: Source): Promise<Omit<Shot, 'a
 }
 
 /** One fresh picture for a live tool. The lock is checked before and after it. */
-export async function shoot(device: ScreenDevice, source: Source): Promise<Shot> {
+export async function shoot(device: VeiledScreen, source: Source): Promise<Shot> {
   const shot = await take(device, source).catch((error: unknown) => {
     // Anything but a Fault is a window or monitor that changed size between the question and the grab.
     if (error instanceof Fault) throw error;

@@ -23,7 +23,7 @@ function collectAfter(changes: readonly Change[]): void {
  */
 export class Watcher {
   readonly #device: ScreenDevice;
-  readonly #feed: Feed;
+  #feed: Feed;
   #watches: MonitorWatch[] = [];
   #current = new AbortController();
   #finished: Promise<unknown> = Promise.resolve();
@@ -45,7 +45,11 @@ export class Watcher {
 
   async #look(request: LookRequest, signal: AbortSignal): Promise<Look> {
     const deadline = performance.now() + request.waitMs;
-    if (request.fresh) this.#watches = [];
+    if (request.fresh) {
+      this.#watches = [];
+      // A polled feed keeps pictures, which may have been masked under other rules.
+      this.#feed = this.#device.feed ?? new PolledFeed(this.#device);
+    }
     if (this.#watches.length === 0 && (await this.#device.user()).locked) return this.#report([]);
     for (;;) {
       signal.throwIfAborted();

@@ -1,6 +1,6 @@
 import { fold } from '../search/fold.ts';
 import type { PrivacyRules } from './gate.ts';
-import { holdsPasswords, isBrowser, isPrivateBrowser } from './known-windows.ts';
+import { holdsPasswords, isBrowser, isPrivateBrowser, isPrivateStartPage } from './known-windows.ts';
 import { covers, siteOf } from './sites.ts';
 
 /** What the rules are matched against. */
@@ -79,10 +79,22 @@ function showsIgnoredSite(
   return !site || ignoredUrls.map(siteOf).some((rule) => !rule || covers(rule, site));
 }
 
-/** A browser window that says that it is private. It stays so for life, whatever its title becomes. */
-export function isPrivateWindow(facts: WindowFacts): boolean {
+/** Whether this is how a private browser window opens. It stays private for life, whatever its title becomes. */
+export function opensPrivately(facts: WindowFacts): boolean {
   const { names, title } = folded(facts);
-  return isPrivateBrowser(names, title);
+  return isPrivateStartPage(names, title);
+}
+
+/** Whether a window that is not excluded might be under another title. */
+export function dependsOnTitle(rules: PrivacyRules, facts: WindowFacts): boolean {
+  const window = folded(facts);
+  return (
+    (rules.defaultExclusions && isBrowser(window.names)) ||
+    patternsOf(rules.ignoredWindows).some(
+      (pattern) => 'anywhere' in pattern || isOfApp(window, pattern.app),
+    ) ||
+    !isIncluded(rules, { ...window, title: '' })
+  );
 }
 
 export function isExcluded(rules: PrivacyRules, facts: WindowFacts): boolean {

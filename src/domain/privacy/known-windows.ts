@@ -18,12 +18,11 @@ const VAULT_EXTENSION =
 const FIREFOX_PASSWORDS = /^(logins & )?passwords — mozilla firefox$/;
 const TITLE_PARTS = / [-–—|·•] /;
 
-/** "Private", as the browsers' translations begin it. */
-const PRIVATE =
-  /priv[aeo]|prywat|in[ck]ognit|anonym|приват|инкогнито|隐私|隱私|无痕|プライベート|シークレット|사생활/;
 /** The page's own title comes first, so only what the browser puts after it counts. */
-const PRIVATE_ENDING =
-  / [-–—] private browsing$|[([](incognito|inprivate|private|private browsing)[)\]]( - |$)/;
+const PRIVATE_ENDING = / [-–—] private browsing$|\((incognito|private|private browsing)\)$|\[inprivate\]/;
+/** In every language, Firefox ends a title with its bare name unless the window is private. */
+const FIREFOX_NAME = /(mozilla )?firefox( developer edition| nightly| esr)?/;
+const FIREFOX_TITLE_PARTS = /—|ـ+ | [-–] /;
 /** Chromium marks no title, but a private window opens on a page of its own. */
 const PRIVATE_START_PAGE =
   /^(new (incognito|private|inprivate) tab|neuer inkognito-?tab|nouvel onglet de navigation privee|nueva pestana de incognito)( - |$)/;
@@ -43,10 +42,23 @@ export function holdsPasswords(names: readonly string[], title: string): boolean
   );
 }
 
-export function isPrivateBrowser(names: readonly string[], title: string): boolean {
-  if (!isBrowser(names)) return false;
-  const last = title.split(TITLE_PARTS).at(-1) ?? '';
+export function isPrivateStartPage(names: readonly string[], title: string): boolean {
+  return PRIVATE_START_PAGE.test(title) && isBrowser(names);
+}
+
+function isPrivateFirefox(names: readonly string[], title: string): boolean {
+  const last = title.split(FIREFOX_TITLE_PARTS).at(-1) ?? '';
   return (
-    PRIVATE_START_PAGE.test(title) || PRIVATE_ENDING.test(title) || (BROWSER.test(last) && PRIVATE.test(last))
+    names.some((name) => FIREFOX_NAME.test(name)) &&
+    last.includes('mozilla firefox') &&
+    last.replace(FIREFOX_NAME, '').trim() !== ''
+  );
+}
+
+export function isPrivateBrowser(names: readonly string[], title: string): boolean {
+  return (
+    isPrivateStartPage(names, title) ||
+    isPrivateFirefox(names, title) ||
+    (PRIVATE_ENDING.test(title) && isBrowser(names))
   );
 }

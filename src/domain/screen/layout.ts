@@ -22,6 +22,8 @@ export interface DesktopWindow {
   readonly focused: boolean;
   /** A panel or the wallpaper, rather than something that a person would call a window. */
   readonly furniture: boolean;
+  /** The privacy rules leave it out, so its app and title are not given. */
+  readonly excluded?: boolean;
 }
 
 export interface Layout {

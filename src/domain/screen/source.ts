@@ -27,6 +27,14 @@ export interface Shot {
 
 const TITLES_SHOWN = 5;
 
+export function refuseIfExcluded(window: DesktopWindow | undefined): void {
+  if (!window?.excluded) return;
+  throw new Fault(
+    'unavailable',
+    `Window ${hexId(window.id)} is excluded by the user's privacy rules, which only they can change. Choose another from list_windows.`,
+  );
+}
+
 function chooseWindow(all: readonly DesktopWindow[], given: string): DesktopWindow {
   const target = given.trim().toLowerCase();
   if (target === '') {
@@ -35,11 +43,12 @@ function chooseWindow(all: readonly DesktopWindow[], given: string): DesktopWind
       'The target is blank. Give an id or part of a title from list_windows.',
     );
   }
+  const id = /^(0x)?[0-9a-f]+$/.test(target) ? Number.parseInt(target, 16) : undefined;
+  refuseIfExcluded(all.find((window) => window.id === id || String(window.id) === target));
   const windows = listable(all);
   if (windows.length === 0) {
     throw new Fault('not_found', 'No windows are open. Open one, or look at the whole screen instead.');
   }
-  const id = /^(0x)?[0-9a-f]+$/.test(target) ? Number.parseInt(target, 16) : undefined;
   const byId = windows.find((window) => window.id === id) ?? windows.find(({ id }) => String(id) === target);
   if (byId) return byId;
   const matches = windows.filter(({ title }) => title.toLowerCase().includes(target));
@@ -63,6 +72,7 @@ export function windowOf({ windows, hiddenIds }: Layout, source: Source): Deskto
     return source.window === undefined ? undefined : chooseWindow(windows, source.window);
   }
   const window = windows.find(({ id }) => id === source.windowId);
+  refuseIfExcluded(window);
   if (window) return window;
   const name = `Window ${hexId(source.windowId)}`;
   if (!hiddenIds.includes(source.windowId))

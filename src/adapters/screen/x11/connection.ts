@@ -17,14 +17,16 @@ export class Connection {
   readonly root: number;
   /** Pixels come as B, G, R and a spare byte, as they do on nearly every server. */
   readonly hasPlainPixels: boolean;
+  readonly #resourceMask: number;
   readonly #pending = new Set<(error: Error) => void>();
   readonly #atoms = new Map<string, Promise<number>>();
   readonly #lost = new AbortController();
 
-  private constructor(name: string, { client, screen, image_byte_order }: Display) {
+  private constructor(name: string, { client, screen, image_byte_order, resource_mask }: Display) {
     const { root = 0, root_depth } = screen[Number(client.screenNum)] ?? screen[0] ?? {};
     this.client = client;
     this.root = root;
+    this.#resourceMask = resource_mask;
     this.hasPlainPixels = root_depth === 24 && image_byte_order === 0;
     client.stream.once('close', () => {
       const fault = new Fault(
@@ -54,6 +56,11 @@ export class Connection {
   /** Aborted, with a `Fault`, when the server has gone. */
   get lost(): AbortSignal {
     return this.#lost.signal;
+  }
+
+  /** The same for all windows that one connection made, as the server gives each a range of ids. */
+  makerOf(window: number): number {
+    return window & ~this.#resourceMask;
   }
 
   onEvent(listener: (event: XEvent) => void): void {

@@ -3,35 +3,45 @@ import x11, { type Extensions } from 'x11';
 import { Fault } from '../../../domain/fault.ts';
 import type { Bitmap, Patch } from '../../../domain/pixels/bitmap.ts';
 import { type Rect, shift, whole } from '../../../domain/pixels/rect.ts';
-import type { DesktopWindow, Layout, Monitor } from '../../../domain/screen/layout.ts';
-import type { ScreenDevice } from '../device.ts';
+import type { DesktopWindow, Monitor } from '../../../domain/screen/layout.ts';
+import type { Stirs, Survey } from '../../../domain/screen/survey.ts';
+import type { BareScreen } from '../device.ts';
 import type { SessionLock } from '../linux/session-lock.ts';
 import type { Connection } from './connection.ts';
 import { DamageFeed } from './damage-feed.ts';
 import { getImage } from './image.ts';
 import { isLockerShowing } from './lockers.ts';
 import { listMonitors } from './monitors.ts';
-import { listWindows, WINDOW_PROPERTIES } from './windows.ts';
+import { listWindows } from './stack.ts';
+import { StirLog } from './stir-log.ts';
+import { TITLE_PROPERTIES, WINDOW_PROPERTIES } from './windows.ts';
 
 const RANDR_SCREEN_CHANGE = 1;
 /** Time for a program to paint the parts of its window that were covered until now. */
 const REPAINT_MS = 300;
 
-interface Arrangement extends Layout {
+interface Arrangement extends Survey {
   readonly lockerShowing: boolean;
 }
 
-export class X11Screen implements ScreenDevice {
+export class X11Screen implements BareScreen {
   readonly feed: DamageFeed | undefined;
   readonly #x: Connection;
   readonly #session: SessionLock;
+  readonly #stirs: StirLog;
   readonly #redirected = new Set<number>();
   /** Kept until the server says that something moved. Events and replies come in order, so it is never stale. */
   #arrangement: Promise<Arrangement> | undefined;
 
-  private constructor(x: Connection, session: SessionLock, damage: Extensions['damage'] | undefined) {
+  private constructor(
+    x: Connection,
+    session: SessionLock,
+    stirs: StirLog,
+    damage: Extensions['damage'] | undefined,
+  ) {
     this.#x = x;
     this.#session = session;
+    this.#stirs = stirs;
     this.feed = damage && new DamageFeed(x, damage, this);
   }
 
@@ -46,7 +56,8 @@ export class X11Screen implements ScreenDevice {
         'unsupported_platform: this is a Wayland desktop, whose screen X11 programs cannot see. Choose an X11 (Xorg) session when you log in.',
       );
     }
-    const screen = new X11Screen(x, session, await x.extension('damage'));
+    const stirs = new StirLog(x, await Promise.all(TITLE_PROPERTIES.map((name) => x.atom(name))));
+    const screen = new X11Screen(x, session, stirs, await x.extension('damage'));
     const atoms = await Promise.all(
       [...WINDOW_PROPERTIES, '_SCREENSAVER_STATUS'].map((name) => x.atom(name)),
     );
@@ -70,6 +81,10 @@ export class X11Screen implements ScreenDevice {
       ([monitors, windows, lockerShowing]) => ({ monitors, ...windows, lockerShowing }),
     );
     return this.#arrangement;
+  }
+
+  stirs(): Promise<Stirs> {
+    return this.#stirs.drain();
   }
 
   async grab({ bounds }: Monitor, rect: Rect): Promise<Patch> {

@@ -18,6 +18,10 @@ declare module 'x11' {
       NameWindowPixmap(window: number, pixmap: number): void;
       Redirect: { Automatic: number };
     };
+    shape: {
+      QueryExtents(window: number, callback: Callback<{ boundingShaped: boolean }>): void;
+      SelectInput(window: number, enable: number): void;
+    };
     shm: { createSegment(size: number, callback: Callback<Segment>): void };
     'screen-saver': {
       QueryInfo(root: number, callback: Callback<{ state: number; idle: number }>): void;
@@ -45,6 +49,18 @@ declare module 'x11' {
   export interface XEvent {
     name?: string;
     atom?: number;
+    /** The window that it is about, but in a ConfigureNotify the one that was listened to. */
+    wid?: number;
+    /** The window that a ConfigureNotify is about. */
+    wid1?: number;
+    /** The window that was listened to, in the other events of a window's structure. */
+    event?: number;
+    parent?: number;
+    x?: number;
+    y?: number;
+    width?: number;
+    height?: number;
+    borderWidth?: number;
     area?: { x: number; y: number; w: number; h: number };
   }
 
@@ -54,6 +70,9 @@ declare module 'x11' {
   }
 
   export interface Geometry {
+    depth: number;
+    xPos: number;
+    yPos: number;
     width: number;
     height: number;
     borderWidth: number;
@@ -90,7 +109,8 @@ declare module 'x11' {
     GetWindowAttributes(window: number, callback: Callback<Attributes>): void;
     GetInputFocus(callback: Callback<{ focus: number }>): void;
     ChangeWindowAttributes(window: number, values: { eventMask: number }): void;
-    QueryTree(window: number, callback: Callback<{ children: number[] }>): void;
+    QueryTree(window: number, callback: Callback<{ parent: number; children: number[] }>): void;
+    GetSelectionOwner(selection: number, callback: Callback<number>): void;
     TranslateCoordinates(
       from: number,
       to: number,
@@ -114,6 +134,7 @@ declare module 'x11' {
   export interface Display {
     client: Client;
     image_byte_order: number;
+    resource_mask: number;
     screen: { root: number; root_depth: number }[];
   }
 
