@@ -305,7 +305,7 @@ test('with --api-auth=false programs need no key but web pages are still refused
   expect((await app.run(['record', '--detach', '--ignored-windows', 'Bank'])).code).toBe(1);
 });
 
-test('the description is the same in JSON and YAML, and limits and redaction are refused honestly', async () => {
+test('the description is the same in JSON and YAML, and limits are refused honestly', async () => {
   const app = await servingApp();
   const description = await (await fetch(`${app.url}/openapi.json`)).json();
   expect(parse(await (await fetch(`${app.url}/openapi.yaml`)).text())).toEqual(description);

@@ -6,8 +6,8 @@ import { clipped } from '../../domain/privacy/covers.ts';
 import type { PrivacyRules } from '../../domain/privacy/gate.ts';
 import type { Redacted } from '../../domain/privacy/redact-lines.ts';
 import { Redactor } from '../../domain/privacy/redactor.ts';
-import type { Exchange } from '../../domain/request.ts';
-import type { ReadRequest } from '../../domain/text/line.ts';
+import type { Exchange, Handlers } from '../../domain/request.ts';
+import type { ReadRequest, TextLine } from '../../domain/text/line.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import { service } from '../service.ts';
@@ -15,16 +15,20 @@ import { service } from '../service.ts';
 /** A dense 4K screen with cold caches, at low priority on a busy machine. */
 export const READ_DEADLINE_MS = 120_000;
 
+export interface Reading extends ReadRequest {
+  /** Names a series of pictures, in which digits can be seen to grow. By default it is the surface. */
+  readonly stream?: string;
+}
+
 export interface GateProtocol {
   /** Fails while the settings cannot be read, and whoever asked must then keep nothing. */
   rules: Exchange<undefined, PrivacyRules>;
   /** What every text goes through before it is kept. Ask anew for each piece of work, as the rules may change. */
   cleaner: Exchange<undefined, Cleaner>;
-  /**
-   * A picture's lines without their secrets, and what to paint over before it is kept or shown. `stream` names
-   * a series of pictures, in which digits can be seen to grow. By default it is the surface.
-   */
-  read: Exchange<ReadRequest & { readonly stream?: string }, Redacted>;
+  /** A picture's lines without their secrets, and what to paint over before it is kept or shown. */
+  read: Exchange<Reading, Redacted>;
+  /** The same for lines that have been read already, in reading order. */
+  redact: Exchange<Reading & { readonly lines: readonly TextLine[] }, Redacted>;
 }
 
 /** The privacy gate, for the actors and operations that handle what was captured. */
@@ -32,14 +36,24 @@ export function gateActor({ textReader }: Directory, governance: Governance): An
   return service<GateProtocol>(() => {
     const redactor = new Redactor();
     const rules = (): PrivacyRules => governance.gate.rules;
+    const redact: Handlers<GateProtocol>['redact'] = ({
+      lines: read,
+      bitmap,
+      panes = [],
+      surface,
+      stream,
+    }) => {
+      if (!rules().redactSecrets) return { lines: read, covers: [] };
+      const { lines, covers } = redactor.screen(read, panes, stream ?? surface?.name);
+      return { lines, covers: clipped(covers, whole(bitmap)) };
+    };
     return {
       rules,
+      redact,
       cleaner: () => (rules().redactSecrets ? (text: string) => redactor.text(text) : (text: string) => text),
-      async read({ stream, ...request }, call) {
-        const read = await ask(textReader, 'read', request, { ...call, deadlineMs: READ_DEADLINE_MS });
-        if (!rules().redactSecrets) return { lines: read, covers: [] };
-        const { lines, covers } = redactor.screen(read, request.panes ?? [], stream ?? request.surface?.name);
-        return { lines, covers: clipped(covers, whole(request.bitmap)) };
+      async read(request, call) {
+        const lines = await ask(textReader, 'read', request, { ...call, deadlineMs: READ_DEADLINE_MS });
+        return redact({ ...request, lines }, call);
       },
     };
   });

@@ -2,13 +2,14 @@ import { type ChainState, createChainState } from '../../domain/codec/chain-stat
 import { type Bitmap, createSharedBitmap } from '../../domain/pixels/bitmap.ts';
 import { type Rect, subtractAll, whole } from '../../domain/pixels/rect.ts';
 import { pasteRuns } from '../../domain/pixels/runs.ts';
+import { movedCovers, whileCovered } from '../../domain/privacy/covers.ts';
 import type { Work } from '../../domain/recording/health.ts';
 import type { Trace } from '../../domain/request.ts';
 import type { Change } from '../../domain/screen/look.ts';
 import type { ChainEnd } from '../../workers/store-writer.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
-import { READ_DEADLINE_MS } from '../live/read-text.ts';
+import { READ_DEADLINE_MS } from '../privacy/gate.ts';
 
 /** After this long without a frame, the encoder's memory is worth more than the key frame that saves it. */
 const CHAIN_IDLE_MS = 100_000;
@@ -20,6 +21,8 @@ export class Track {
   hasText: boolean | undefined;
   #changed: Rect[] = [];
   #video: readonly Rect[] = [];
+  /** Painted over the chain's last frame. The canvas keeps the true pixels, for the reader and for later patches. */
+  #covers: readonly Rect[] = [];
   #unstored: Omit<Change, 'patches'> | undefined;
   #chain: { readonly state: ChainState; readonly end: ChainEnd; readonly at: number } | undefined;
   #follows: boolean;
@@ -51,9 +54,9 @@ export class Track {
     if (this.#chain && now - this.#chain.at > CHAIN_IDLE_MS) this.#chain = undefined;
   }
 
-  /** Reads first, so that nothing is ever written that has not been read. */
+  /** Reads first, so that nothing is ever written that has not passed the gate. */
   async store(
-    { textReader, pool, storeWriter, events }: Directory,
+    { textReader, gate, pool, storeWriter, events }: Directory,
     trace: Trace | undefined,
   ): Promise<Work | undefined> {
     if (!this.#unstored) return undefined;
@@ -70,14 +73,17 @@ export class Track {
       video,
     };
     const began = performance.now();
-    const lines = await ask(textReader, 'read', reading, { deadlineMs: READ_DEADLINE_MS, trace });
+    const read = await ask(textReader, 'read', reading, { deadlineMs: READ_DEADLINE_MS, trace });
+    const { lines, covers } = await ask(gate, 'redact', { ...reading, lines: read });
     const readAt = performance.now();
     const state = chain?.state ?? createChainState(size);
-    const { record, startsChain } = await ask(
-      pool,
-      'encodeFrame',
-      { state, bitmap, changed, video },
-      { trace },
+    const { record, startsChain } = await whileCovered(bitmap, covers, () =>
+      ask(
+        pool,
+        'encodeFrame',
+        { state, bitmap, changed: [...changed, ...movedCovers(this.#covers, covers)], video },
+        { trace },
+      ),
     );
     const encodedAt = performance.now();
     const picture = { record, after: startsChain ? undefined : chain?.end };
@@ -98,6 +104,7 @@ export class Track {
     const store = performance.now() - encodedAt;
 
     this.#chain = stored.chain && { state, end: stored.chain, at };
+    this.#covers = covers;
     this.#unstored = undefined;
     this.#follows = true;
     this.hasText = lines.length > 0;

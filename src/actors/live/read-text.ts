@@ -1,1 +1,0 @@
-export { READ_DEADLINE_MS } from '../privacy/gate.ts';
