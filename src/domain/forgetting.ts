@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { Fault } from './fault.ts';
 import { fold, tokens } from './search/fold.ts';
 import type { TimeRange } from './time/parse.ts';
@@ -30,6 +31,23 @@ export interface Preview {
   readonly apps: readonly { readonly name: string; readonly frames: number }[];
   readonly examples: readonly Example[];
 }
+
+export const forgetAnswerSchema = z.object({
+  erased: z.boolean(),
+  range: z
+    .object({ start_time: z.string().optional(), end_time: z.string().optional() })
+    .describe('The times as they were understood. Confirm with these, as "10m ago" moves on.'),
+  total: z.int(),
+  counts: z.record(z.string(), z.int()),
+  summary: z.string(),
+  start_time: z.string().nullable(),
+  end_time: z.string().nullable(),
+  apps: z.array(z.object({ name: z.string(), frames: z.int() })),
+  examples: z.array(z.object({ kind: z.string(), at: z.string(), app: z.string(), text: z.string() })),
+  damaged_pictures: z.int(),
+  untouched: z.array(z.string()),
+});
+export type ForgetAnswer = z.output<typeof forgetAnswerSchema>;
 
 /** The empty file that lies beside a database while a forget is unfinished. */
 export function erasingMarker(database: string): string {

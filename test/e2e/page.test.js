@@ -243,3 +243,47 @@ test('a signed-out tab says what to run, carries on when another signs in, and s
   await app.cli('stop');
   await shows(page.getByRole('alert'), /Afterimage is not answering/);
 });
+
+test('a search is forgotten after a preview, the access log is filtered, and a locked vault or a schedule says so', async () => {
+  const app = await servingApp();
+  await addFrames(app, [
+    [at(0), 'Mail', 'lunch with marzipan'],
+    [at(1), 'Editor', 'a plain note'],
+    [at(2), 'Mail', 'more marzipan'],
+  ]);
+  await app.fetch('/search?q=plain&start_time=2026-03-04', { 'x-screenpipe-agent': 'nosy-agent' });
+  const page = await openSignedIn(app, '/timeline?q=marzipan');
+  const [form, log] = ['Forget', 'Access log'].map((name) => page.getByRole('region', { name }));
+  const erase = page.getByRole('button', { name: 'Erase for good' });
+
+  await page.getByRole('link', { name: 'Forget these…' }).click();
+  await shows(form, /This would erase 2 frames.*Mail \(2\).*lunch with marzipan/s);
+  await form.getByLabel('From').fill('teatime');
+  await erase.waitFor({ state: 'detached' });
+  await form.getByLabel('From').press('Enter');
+  await shows(form.getByRole('alert'), /From: "teatime" is not a time/);
+  await form.getByLabel('From').fill('');
+  await form.getByRole('button', { name: 'Preview' }).click();
+  await erase.waitFor();
+  expect((await app.search({ q: 'marzipan' })).data).toHaveLength(2);
+  await erase.click();
+  await shows(form, /Erased 2 frames/);
+  await isAt(page, /^\/privacy$/);
+  await log.getByLabel('Client').fill('nosy');
+  await shows(log.locator('tbody'), /^[^\n]*nosy-agent rest\s+search-content\s+4 Mar[^\n]*$/);
+  await page.goBack();
+  await shows(page.getByRole('main'), /Nothing found.*a plain note/s);
+  await page.getByRole('searchbox').fill('plain');
+  await page.getByRole('link', { name: 'Forget these…' }).waitFor();
+
+  const passphrase = 'correct horse';
+  await app.send('POST', '/vault/lock', { passphrase });
+  await shows(page.locator('body'), /Vault locked.*The vault is locked.*vault unlock/s);
+  expect(await page.locator('body').innerText()).not.toMatch(/Resume|a plain note/);
+  await app.send('POST', '/vault/unlock', { passphrase });
+  await shows(viewer(page), /a plain note/);
+
+  const inThreeDays = (new Date().getDay() + 2) % 7;
+  await app.record('--disable-vision', '--schedule-rule', `${inThreeDays},09:00,10:00,all`);
+  await shows(page.getByRole('banner'), /Outside the schedule\s+Pause/);
+});

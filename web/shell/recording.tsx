@@ -58,7 +58,7 @@ function State({ now }: { readonly now: Health | undefined }) {
   const { state, paused_until: until } = now.recording;
   return (
     <span class="bar-item state" data-state={state} role="status" title={now.message}>
-      {STATES[state]}
+      {now.vault_locked ? 'Vault locked' : now.schedule_paused ? 'Outside the schedule' : STATES[state]}
       {state === 'paused' && until && ` until ${momentOf(Date.parse(until))}`}
     </span>
   );
@@ -73,7 +73,9 @@ export function Recording() {
     setProblem(await postJson(path, body).then(() => undefined, messageOf));
     refresh();
   };
-  const isPaused = value?.health.recording.state === 'paused';
+  const { recording, vault_locked: isSealed, schedule_paused: isOffHours } = value?.health ?? {};
+  // Resume ends only the user's own pause.
+  const isPaused = recording?.state === 'paused' && !isSealed && !isOffHours;
   return (
     <div class="recording">
       {problem && (
@@ -81,12 +83,13 @@ export function Recording() {
           That failed: {problem}
         </span>
       )}
-      <Disk />
+      {!isSealed && <Disk />}
       <State now={value?.health} />
       {/* One button for both, so that it keeps the focus. */}
       <button
         type="button"
         class={isPaused ? 'control primary' : 'control'}
+        disabled={isSealed}
         popovertarget={isPaused ? undefined : 'pauses'}
         onClick={isPaused ? () => send('/page/resume') : undefined}
       >

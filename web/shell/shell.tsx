@@ -5,21 +5,39 @@ import { messageOf, signInProblem } from '../api.ts';
 import { Inspector } from '../inspector/inspector.tsx';
 import { Link } from '../link.tsx';
 import { Message, Notice } from '../notice.tsx';
+import { Privacy } from '../privacy/privacy.tsx';
+import { dropPictures } from '../timeline/pictures.ts';
 import { Timeline } from '../timeline/timeline.tsx';
 import { token } from '../token.ts';
 import { useWatched } from '../watched.ts';
 import { Banner } from './banner.tsx';
+import { health } from './health.ts';
 import { Recording } from './recording.tsx';
 
 const TIMELINE = { title: 'Timeline', path: '/timeline', View: Timeline };
 /** The tabs. An address that is no other tab's belongs to the timeline. */
-const VIEWS = [TIMELINE, { title: 'Inspector', path: '/inspector', View: Inspector }];
+const VIEWS = [
+  TIMELINE,
+  { title: 'Inspector', path: '/inspector', View: Inspector },
+  { title: 'Privacy', path: '/privacy', View: Privacy },
+];
 
 function SignedOut() {
   const problem = useWatched(signInProblem);
   return (
     <Notice title="This browser is signed out">
       <Message text={problem ?? 'Run `afterimage open` in a terminal to sign in.'} />
+      <p>This tab will then carry on by itself.</p>
+    </Notice>
+  );
+}
+
+/** It takes the view's place, so that nothing of the history stays on the page or in its memory. */
+function Sealed() {
+  useLayoutEffect(dropPictures, []);
+  return (
+    <Notice title="The vault is locked">
+      <Message text="Nothing is recorded or shown. Run `afterimage vault unlock` in a terminal." />
       <p>This tab will then carry on by itself.</p>
     </Notice>
   );
@@ -42,6 +60,7 @@ function Guarded({ View }: Pick<typeof TIMELINE, 'View'>) {
 export function Shell() {
   const here = useWatched(address);
   const signedInAs = useWatched(token);
+  const isSealed = useWatched(health)?.vault_locked;
   const view = VIEWS.find(({ path }) => here.startsWith(path)) ?? TIMELINE;
   useLayoutEffect(() => {
     document.title = `${view.title} · Afterimage`;
@@ -63,7 +82,9 @@ export function Shell() {
         {signedInAs && <Recording />}
       </header>
       {signedInAs && <Banner />}
-      <main>{signedInAs ? <Guarded key={view.path} View={view.View} /> : <SignedOut />}</main>
+      <main>
+        {!signedInAs ? <SignedOut /> : isSealed ? <Sealed /> : <Guarded key={view.path} View={view.View} />}
+      </main>
     </div>
   );
 }

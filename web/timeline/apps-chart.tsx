@@ -1,4 +1,5 @@
 import { countOf, lengthOf } from '../format.ts';
+import { ForgetLink } from '../privacy/forget-link.tsx';
 import { appName, type ShownDay } from './day.ts';
 import { show } from './moves.ts';
 
@@ -10,6 +11,7 @@ const FEW_APPS = 3;
 /** The day's time by app, which is also the band's legend. Each app opens to its windows. */
 export function AppsChart({ day }: { readonly day: ShownDay }) {
   const total = day.apps.reduce((sum, { ms }) => sum + ms, 0);
+  const range = { from: new Date(day.start).toISOString(), to: new Date(day.end - 1).toISOString() };
   return (
     <section class="side-section apps" aria-label="Time by app">
       <header>
@@ -36,6 +38,7 @@ export function AppsChart({ day }: { readonly day: ShownDay }) {
           {windows.length > WINDOWS_SHOWN && (
             <p class="muted">and {countOf(windows.length - WINDOWS_SHOWN, 'more window')}</p>
           )}
+          {app && <ForgetLink wish={{ app, ...range }}>Forget this app on this day…</ForgetLink>}
         </details>
       ))}
     </section>

@@ -32,6 +32,16 @@ class Shelf {
     return fetched;
   }
 
+  /** After the fetch that is under way too, which may bring a picture from before. */
+  clear(): void {
+    const empty = (): void => {
+      this.#blobs.clear();
+      this.#bytes = 0;
+    };
+    empty();
+    this.#turn = this.#turn.then(empty);
+  }
+
   #take(id: number): Blob | undefined {
     const blob = this.#blobs.get(id);
     this.#blobs.delete(id);
@@ -54,6 +64,12 @@ class Shelf {
 export const fullPictures = new Shelf(24_000_000);
 /** Some five hundred. */
 export const thumbnails = new Shelf(4_000_000, THUMBNAIL_EDGE);
+
+/** For when frames have been erased or sealed. */
+export function dropPictures(): void {
+  fullPictures.clear();
+  thumbnails.clear();
+}
 
 /** The address lives as long as the picture is shown, so there are never more of them than pictures on the page. */
 export function useObjectUrl(blob: Blob | undefined): string | undefined {

@@ -3,16 +3,8 @@ import { Icon } from '../icon.tsx';
 import { isTyping } from './keys.ts';
 import { amendSearch } from './moves.ts';
 import { NO_SEARCH, type Search } from './place.ts';
+import { RANGES } from './ranges.ts';
 
-/** In the words that the daemon takes, so that a copied link means the same later. */
-const RANGES = [
-  { title: 'Any time', from: '', to: '' },
-  { title: 'The last hour', from: '1h ago', to: '' },
-  { title: 'Today', from: 'today', to: '' },
-  { title: 'Yesterday', from: 'yesterday', to: 'yesterday' },
-  { title: 'The last 7 days', from: '7d ago', to: '' },
-  { title: 'The last 30 days', from: '30d ago', to: '' },
-];
 const CUSTOM = 'Between…';
 
 /** A time as a date field holds it: local, and with no zone. */

@@ -3,6 +3,7 @@ import { useMemo, useRef } from 'preact/hooks';
 import { address } from '../address.ts';
 import { Link } from '../link.tsx';
 import { Message, Notice } from '../notice.tsx';
+import { ForgetLink } from '../privacy/forget-link.tsx';
 import { useWatched } from '../watched.ts';
 import { AppsChart } from './apps-chart.tsx';
 import type { ShownDay } from './day.ts';
@@ -61,6 +62,14 @@ export function Timeline() {
     if (id !== undefined) show({ kind: 'frame', id }, index < 0 ? 'jump' : 'step');
   };
 
+  // A forget knows no window filter and no partial words, so it would not erase what such a search lists.
+  const canForget =
+    findings !== undefined &&
+    findings.total > 0 &&
+    !findings.loose &&
+    !found.isStale &&
+    search.title.trim() === '';
+
   return (
     <div class="timeline">
       <aside class="panel side">
@@ -68,6 +77,7 @@ export function Timeline() {
           {day && <DayPicker day={day} />}
           {day && position && day.monitors.length > 1 && <MonitorChoice day={day} position={position} />}
           <SearchForm search={search} apps={day?.apps.map(({ app }) => app) ?? []} onStep={stepThroughHits} />
+          {canForget && <ForgetLink wish={{ ...search, q: findings.q }}>Forget these…</ForgetLink>}
         </div>
         {isSearching(search) && (
           <div class="side-found">

@@ -1,5 +1,10 @@
 import { z } from 'zod';
-import { type ContentKind, refuseVague } from '../../domain/forgetting.ts';
+import {
+  type ContentKind,
+  type ForgetAnswer,
+  forgetAnswerSchema,
+  refuseVague,
+} from '../../domain/forgetting.ts';
 import { utc, utcOrNull } from '../../domain/time/format.ts';
 import { parseRange } from '../../domain/time/parse.ts';
 import { endTime, startTime, words } from '../fields.ts';
@@ -19,28 +24,17 @@ const NOUNS: Readonly<Record<string, readonly [one: string, many: string]>> = {
   presence_spans: ['record of the window in front', 'records of the window in front'],
 } satisfies Record<ContentKind, readonly [string, string]>;
 
-const answerSchema = z.object({
-  erased: z.boolean(),
-  total: z.int(),
-  counts: z.record(z.string(), z.int()),
-  summary: z.string(),
-  start_time: z.string().nullable(),
-  end_time: z.string().nullable(),
-  apps: z.array(z.object({ name: z.string(), frames: z.int() })),
-  examples: z.array(z.object({ kind: z.string(), at: z.string(), app: z.string(), text: z.string() })),
-  damaged_pictures: z.int(),
-  untouched: z.array(z.string()),
-});
-export type ForgetJson = z.output<typeof answerSchema>;
+const exactly = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : new Date(time).toISOString();
 
-function summarise(counts: ForgetJson['counts']): string {
+function summarise(counts: ForgetAnswer['counts']): string {
   const parts = Object.entries(counts).map(
     ([kind, count]) => `${count} ${NOUNS[kind]?.[count === 1 ? 0 : 1]}`,
   );
   return new Intl.ListFormat('en-GB').format(parts);
 }
 
-function describe(answer: ForgetJson): string {
+function describe(answer: ForgetAnswer): string {
   const { erased, summary, start_time, end_time, apps, examples, damaged_pictures, untouched } = answer;
   if (answer.total === 0) return 'Nothing in the history matches.';
   const named = apps.slice(0, APPS_SHOWN).map(({ name, frames }) => `${name} (${frames})`);
@@ -76,7 +70,7 @@ export const forget = defineOperation({
     end_time: endTime.min(1).optional(),
     confirm: z.boolean().default(false),
   }),
-  output: answerSchema,
+  output: forgetAnswerSchema,
   async run({ query, app, confirm, ...times }, { ask, actors }) {
     const criteria = { query, app, ...parseRange(times, Date.now()) };
     refuseVague(criteria);
@@ -85,6 +79,7 @@ export const forget = defineOperation({
       : { ...(await ask(actors.forgetter, 'preview', criteria, DEADLINE_MS)), damagedPictures: 0 };
     return {
       erased: confirm,
+      range: { start_time: exactly(criteria.start), end_time: exactly(criteria.end) },
       total: Object.values(found.counts).reduce((sum, count) => sum + count, 0),
       counts: found.counts,
       summary: summarise(found.counts),

@@ -13,9 +13,6 @@ export interface ForgetFlags {
   readonly json?: boolean;
 }
 
-const isEmpty = (value: unknown): boolean =>
-  typeof value === 'object' && value !== null && 'total' in value && value.total === 0;
-
 export async function forget(folder: DataFolder, flags: ForgetFlags): Promise<void> {
   const { query, app, since, until, yes, json } = flags;
   if ((query ?? app ?? since ?? until) === undefined)
@@ -27,9 +24,10 @@ export async function forget(folder: DataFolder, flags: ForgetFlags): Promise<vo
   const { value, text } = await client.call('forget', given).finally(() => client.close());
   if (json) printJson(value);
   else print(text);
-  if (isEmpty(value)) return;
+  const { total, range } = (await import('../../domain/forgetting.ts')).forgetAnswerSchema.parse(value);
+  if (total === 0) return;
   if (json || !process.stdin.isTTY) return warn(['Nothing was erased. Add --yes to erase this.']);
   if (!/^y(es)?$/i.test((await askUser('Erase this for good? [y/N] ')).trim()))
     return print('Nothing was erased.');
-  await printAnswer(folder, 'forget', { ...given, confirm: true });
+  await printAnswer(folder, 'forget', { query, app, ...range, confirm: true });
 }

@@ -38,9 +38,9 @@ function pathOf(where: string): string {
   const { pathname, search } = URL.canParse(given, 'http://page/')
     ? new URL(given, 'http://page/')
     : { pathname: '', search: '' };
-  if (/^\/(|timeline|inspector|frame\/\d+)$/.test(pathname)) return pathname + search;
+  if (/^\/(|timeline|inspector|privacy|frame\/\d+)$/.test(pathname)) return pathname + search;
   throw new UsageError(
-    `${JSON.stringify(where)} is not a part of the page. Give timeline, inspector, a frame's id, or a link from a result.`,
+    `${JSON.stringify(where)} is not a part of the page. Give timeline, inspector, privacy, a frame's id, or a link from a result.`,
   );
 }
 

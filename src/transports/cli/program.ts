@@ -125,7 +125,7 @@ export async function runCommandLine(): Promise<void> {
   program
     .command('open')
     .description('open the timeline in your browser, signed in')
-    .argument('[where]', "inspector, a frame's id, or a link from a result", 'timeline')
+    .argument('[where]', "inspector, privacy, a frame's id, or a link from a result", 'timeline')
     .option('--print', 'print the one-time link instead')
     .option(...JSON_FLAG)
     .action((where, flags) => open(folder(), where, flags));

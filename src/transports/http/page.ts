@@ -4,7 +4,7 @@ import type { Env, Hono } from 'hono';
 import { Fault } from '../../domain/fault.ts';
 
 const FOLDER = new URL('../../web/', import.meta.url);
-const VIEWS = ['/', '/timeline', '/inspector', '/frame/:id'];
+const VIEWS = ['/', '/timeline', '/inspector', '/privacy', '/frame/:id'];
 
 const TYPES: Readonly<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',
