@@ -1,5 +1,6 @@
 // Measures missed secrets and false alarms on screens that Chromium draws. Build first.
 //   node bench/secrets.js [--seed N] [--screens N] [--files N] [--show]
+// Seeds 1 to 3 were looked at while the rules were written. Tune on those, and report another.
 import { parseArgs } from 'node:util';
 import { TextReader } from '../dist/adapters/text/reader.js';
 import { whileCovered } from '../dist/domain/privacy/covers.js';
@@ -10,7 +11,7 @@ import { lookOf, openRenderer } from './secrets/screens.js';
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '2' },
+    seed: { type: 'string', default: '4' },
     screens: { type: 'string', default: '24' },
     files: { type: 'string', default: '2000' },
     show: { type: 'boolean' },
@@ -59,7 +60,7 @@ function isReadable(characters, covers) {
 
 const reader = new TextReader();
 const renderer = await openRenderer();
-const tally = { secrets: 0, inText: 0, inPicture: 0, missed: [], lines: 0, alarms: 0 };
+const tally = { secrets: 0, inText: 0, inPicture: 0, missed: [], boxed: 0, lines: 0, alarms: 0 };
 const read = { secret: [], harmless: [] };
 try {
   for (let index = 0; index < Number(flags.screens); index++) {
@@ -81,6 +82,7 @@ try {
         isReadable(characters[at], covers),
       ];
       tally.secrets++;
+      tally.boxed += kind === 'card in boxes';
       tally.inText += inText;
       tally.inPicture += inPicture;
       if (!inText && !inPicture) continue;
@@ -138,6 +140,7 @@ for (const text of [...new Set(harmless.files), harmless.log, harmless.lockFile]
 }
 
 console.log(`Seed ${flags.seed}, ${flags.screens} screens with secrets and as many without
+Cards in boxes: ${tally.boxed} of the secrets
 Missed: ${tally.missed.length} of ${tally.secrets} (${tally.inText} in the text, ${tally.inPicture} in the picture): ${tally.missed.sort().join('; ')}
 False alarms on screens: ${tally.alarms} of ${tally.lines} lines
 Lines altered in exact text: ${exact.alarms} of ${exact.lines}

@@ -47,8 +47,13 @@ test('a key and a card that are typed slowly reach neither the files nor any sto
     ...key.text.match(/.{1,14}/g),
     ...[' first\n# ', card.slice(0, 9), card.slice(9, 12), card.slice(12, 15), card.slice(15), ' second\n'],
   ];
-  const stored = async () =>
-    (await app.send('POST', '/raw_sql', { query: 'SELECT id FROM frames LIMIT 1000' })).body;
+  const stored = async () => {
+    const { status, body } = await app.send('POST', '/raw_sql', {
+      query: 'SELECT id FROM frames LIMIT 1000',
+    });
+    expect(status, body.error).toBe(200);
+    return body;
+  };
   for (const piece of pieces) {
     const before = (await stored()).length;
     await type(desktop, piece);

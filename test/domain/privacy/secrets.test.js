@@ -100,10 +100,11 @@ test('a card needs its issuer, its length and its check digit, and may stand in 
     expect(withoutSecrets(text)).toBe(text);
 });
 
-test('a token whose first letter is lost, and an address with one slash, are still caught', () => {
+test('a token whose first letter or space is lost, and an address with one slash, are still caught', () => {
   const make = new Maker(9);
   for (const kind of ['afterimage', 'openai, old', 'github', 'aws id'])
     expect(withoutSecrets(`$ cat key\n${make.secret(kind).text.slice(1)}`)).toBe('$ cat key\n[secret]');
+  expect(withoutSecrets(`echo${make.secret('afterimage').text}`)).toBe('echo[secret]');
   expect(withoutSecrets('postgres:/admin:hunter2@db')).toBe('postgres:/admin:[secret]@db');
 });
 

@@ -19,7 +19,12 @@ const ENCODED_DATA = /(?:base64,|sha\d{1,3}-)$/;
 /** An AWS secret has no prefix, but is shown with its id. */
 const AWS_SECRET = /(?<![\w+/=-])[A-Za-z\d+/]{38,42}(?![\w+/=-])/g;
 
-function isToken({ prefix, isDistinct }: TokenShape, read: string, before: string, head: string): boolean {
+function isToken(
+  { prefix, length, isDistinct }: TokenShape,
+  read: string,
+  before: string,
+  head: string,
+): boolean {
   const hasSeparator = /[_.-]/.test(read);
   // Inside a word or a hash, a few letters match by chance.
   const standsAlone = !(hasSeparator ? /[A-Za-z\d]/ : /[A-Za-z\d+/]/).test(before);
@@ -29,6 +34,9 @@ function isToken({ prefix, isDistinct }: TokenShape, read: string, before: strin
       if (run.length >= ENOUGH.distinct) return true;
     } else if (run.length >= ENOUGH.ambiguous && looksRandom(run.split(/[_-]/, 1)[0] ?? '')) return true;
   }
+  // The space before it may be lost. The exact length must then make up for that.
+  if (hasSeparator && read === prefix && run.length === length && !/[_-]/.test(run) && looksRandom(run))
+    return true;
   if (!standsAlone && !(isDistinct && (hasSeparator || prefix.length > 5))) return false;
   const body = head.slice(0, endOfToken(head, 0, ENOUGH.misread));
   if (!looksRandom(body) || run === '') return false;

@@ -3,7 +3,7 @@ import type { Finding } from '../finding.ts';
 /** `://user:`, as it may be wrapped, or read with its slashes run into one. */
 const USER = /:\s?\/\s?(?:\/\s?)?(?:[\w.%+~-]\n?){0,64}:\s?/g;
 /** Up to the last `@` before the host, over two stray spaces or wraps at most. */
-const PASSWORD = /[^\s/]{1,256}(?:\s[^\s/]{1,256}){0,2}(?=\s?@\s?[\w[])/y;
+const PASSWORD = /[^\s/'"`]{1,256}(?:\s[^\s/'"`]{1,256}){0,2}(?=\s?@\s?[\w[])/y;
 /** Before the `@` has been typed, or when an edge cuts it off. */
 const UNFINISHED = /[^\s/@'"`]{3,256}(?=@?(?:[\t\n]|$))/y;
 const PORT = /^(?:[\dOlI]{1,5}|port)(?![A-Za-z\d])/i;
