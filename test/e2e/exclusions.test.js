@@ -226,7 +226,7 @@ test('a rule in config.json binds from the next frame, and a broken file capture
   await expectNothingKept(app, ['marzipan', 'nougat'], masked - 1);
 });
 
-test('an incognito window stays masked as it browses, and a URL rule masks every browser window', async () => {
+test('an incognito window stays masked as it browses and after a pause, and a URL rule masks every browser window', async () => {
   const desktop = await startDesktop(SCREEN);
   const page = (name, colour) => {
     const file = join(desktop.home, `${colour}.html`);
@@ -251,6 +251,9 @@ test('an incognito window stays masked as it browses, and a URL rule masks every
   await mcp.ok('list_windows');
   await type(desktop, `${page('quokka', 'red')}\n`);
   await desktop.focus('^quokka');
+  await app.cli('pause');
+  await app.reaches('paused');
+  await app.cli('resume');
   await mcp.ok('wait_for_screen', { until: 'settles' });
   expect((await seenLive(mcp)).red).toBe(0);
   expect(await mcp.error('view_screen', { window: String(incognito) })).toMatch(/is excluded/);

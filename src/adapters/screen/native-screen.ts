@@ -52,22 +52,34 @@ function namedMonitors(): [name: string, monitor: NativeMonitor][] {
   });
 }
 
-/** Gives nothing for one that closed while it was being described. */
-function describe(window: NativeWindow): { window: DesktopWindow; showing: boolean } | undefined {
+function describe(window: NativeWindow): { window: DesktopWindow; showing: boolean } {
+  const [id, app, title, bounds] = [window.id(), window.appName(), window.title(), boundsOf(window)];
+  const showing = !window.isMinimized() && bounds.width > 0 && bounds.height > 0;
+  const furniture = FURNITURE.test(app) || FURNITURE.test(title);
+  const focused = showing && !furniture && window.isFocused();
+  return {
+    window: { id, app, title, pid: window.pid(), bounds, frame: bounds, focused, furniture },
+    showing,
+  };
+}
+
+/** Those that can be described, and why if that is not all. */
+function describeAll(): { all: ReturnType<typeof describe>[]; unlisted?: string } {
+  const all: ReturnType<typeof describe>[] = [];
+  let unlisted: string | undefined;
   try {
-    const [id, app, title, bounds] = [window.id(), window.appName(), window.title(), boundsOf(window)];
-    const showing = !window.isMinimized() && bounds.width > 0 && bounds.height > 0;
-    const furniture = FURNITURE.test(app) || FURNITURE.test(title);
-    const focused = showing && !furniture && window.isFocused();
-    return {
-      window: { id, app, title, pid: window.pid(), bounds, frame: bounds, focused, furniture },
-      showing,
-    };
+    for (const window of NativeWindow.all()) {
+      try {
+        all.push(describe(window));
+      } catch (error) {
+        // Most often it has just closed. One that is still there might be excluded.
+        if (NativeWindow.all().some((other) => other.id() === window.id())) unlisted = messageOf(error);
+      }
+    }
   } catch (error) {
-    // One that is still there might be excluded, so the list would not be whole without it.
-    if (NativeWindow.all().some((other) => other.id() === window.id())) throw error;
-    return undefined;
+    unlisted = messageOf(error);
   }
+  return { all, unlisted };
 }
 
 /** These platforms do not say whose a menu is, but it has no title. */
@@ -82,22 +94,19 @@ function surfaceOf(window: DesktopWindow): Surface {
 }
 
 function listWindows(): Omit<Survey, 'monitors'> {
-  try {
-    const all = NativeWindow.all().flatMap((window) => describe(window) ?? []);
-    const showing = all.filter((each) => each.showing).map(({ window }) => window);
-    const hidden = all.filter((each) => !each.showing).map(({ window }) => identityOf(window));
-    // On macOS every window of the front application claims the focus.
-    const front = showing.find(({ focused }) => focused);
-    return {
-      windows: showing.map((window) => ({ ...window, focused: window === front })),
-      hiddenIds: hidden.map(({ id }) => id),
-      // The Dock's window and its like are as large as the screen, and nearly all clear.
-      surfaces: showing.filter(({ furniture, title }) => !furniture || title === WALLPAPER).map(surfaceOf),
-      hidden,
-    };
-  } catch (error) {
-    return { windows: [], hiddenIds: [], surfaces: [], hidden: [], unlisted: messageOf(error) };
-  }
+  const { all, unlisted } = describeAll();
+  const showing = all.filter((each) => each.showing).map(({ window }) => window);
+  const hidden = all.filter((each) => !each.showing).map(({ window }) => identityOf(window));
+  // On macOS every window of the front application claims the focus.
+  const front = showing.find(({ focused }) => focused);
+  return {
+    windows: showing.map((window) => ({ ...window, focused: window === front })),
+    hiddenIds: hidden.map(({ id }) => id),
+    // The Dock's window and its like are as large as the screen, and nearly all clear.
+    surfaces: showing.filter(({ furniture, title }) => !furniture || title === WALLPAPER).map(surfaceOf),
+    hidden,
+    unlisted,
+  };
 }
 
 /** The screen through node-screenshots: macOS and Windows, and X servers that X11Screen cannot read. */

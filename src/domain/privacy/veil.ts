@@ -99,7 +99,7 @@ export class Veil {
     const open = [...surfaces, ...hidden];
     for (const window of open) {
       const titles = [window.title, ...(retitlings.find(({ id }) => id === window.id)?.titles ?? [])];
-      if (titles.some((title) => opensPrivately({ ...window, title })))
+      if (window.markedPrivate || titles.some((title) => opensPrivately({ ...window, title })))
         this.#privateIds.set(window.id, window.program);
     }
     if (unlisted !== undefined) return;

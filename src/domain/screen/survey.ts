@@ -12,6 +12,8 @@ export interface Identity extends WindowFacts {
   readonly program: number;
   /** Present for a dialog or a menu. An id that no window has stands for any window of its program. */
   readonly ownerId?: number;
+  /** It was seen to open as a private browser window, perhaps by an earlier process. */
+  readonly markedPrivate?: boolean;
 }
 
 /** Anything that puts pixels on the screen: a window with its frame, a menu, a tooltip, a panel. */

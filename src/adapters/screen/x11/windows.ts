@@ -6,6 +6,7 @@ import type { DesktopWindow } from '../../../domain/screen/layout.ts';
 import { ANY_OF_ITS_PROGRAM, type Identity, type Surface } from '../../../domain/screen/survey.ts';
 import { decodeCompoundText } from './compound-text.ts';
 import type { Connection } from './connection.ts';
+import { withPrivateMark } from './private-mark.ts';
 
 const VIEWABLE = 2;
 const INPUT_OUTPUT = 1;
@@ -145,14 +146,14 @@ export async function describe(x: Connection, id: number): Promise<Description> 
   };
   return {
     window: { id, app, title, pid: pid ?? null, bounds, frame, furniture: furniture !== undefined },
-    identity: {
+    identity: await withPrivateMark(x, {
       id,
       app,
       aliases: [...aliases, ...processNames(pid)],
       title,
       program: x.makerOf(id),
       ownerId: ownerId ?? (role === 'popup' ? ANY_OF_ITS_PROGRAM : undefined),
-    },
+    }),
     role,
     viewable: isShowing(attributes),
     iconic: state === ICONIC || states.includes(hidden),

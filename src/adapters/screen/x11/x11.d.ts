@@ -105,6 +105,7 @@ declare module 'x11' {
       words: number,
       callback: Callback<Property>,
     ): void;
+    ChangeProperty(mode: 0, window: number, name: number, type: number, format: 8, data: string): void;
     GetGeometry(drawable: number, callback: Callback<Geometry>): void;
     GetWindowAttributes(window: number, callback: Callback<Attributes>): void;
     GetInputFocus(callback: Callback<{ focus: number }>): void;
