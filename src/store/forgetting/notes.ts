@@ -36,9 +36,7 @@ export const memories = defineContent<number>({
     if (query === undefined || app !== undefined) return;
     const terms = parseQuery(query);
     for (const memory of findMemories(db, { start, end, limit: Number.MAX_SAFE_INTEGER, offset: 0 }).hits) {
-      const text = [memory.content, ...memory.tags, memory.source, ...wordsIn(memory.sourceContext)].join(
-        '\n',
-      );
+      const text = [memory.content, ...memory.tags, ...wordsIn(memory.sourceContext)].join('\n');
       if (hasAll(text, terms))
         yield { key: memory.id, at: memory.createdAt, quote: () => excerpt(text, terms, QUOTE_LENGTH) };
     }
@@ -48,11 +46,10 @@ export const memories = defineContent<number>({
   },
 });
 
-/** Not its JSON text, in which an escape such as `\n` would join the word after it. */
+/** Its values: not its keys, which many memories share, nor its JSON text, in which an escape such as `\n` would join the word after it. */
 function wordsIn(value: unknown): string[] {
   if (value === null || value === undefined) return [];
-  if (Array.isArray(value)) return value.flatMap(wordsIn);
-  return typeof value === 'object' ? Object.entries(value).flatMap(wordsIn) : [String(value)];
+  return typeof value === 'object' ? Object.values(value).flatMap(wordsIn) : [String(value)];
 }
 
 /** A tag that has the words comes off its frame or transcript, which stays. */
