@@ -43,10 +43,11 @@ async function health(actors: Directory, governance: Governance, host: Host, cal
     if (!governance.shutting) storeProblems.push(messageOf(error));
     return undefined;
   });
-  const [recorder, pipeline, capture] = await Promise.all([
+  const [recorder, pipeline, capture, retention] = await Promise.all([
     ask(actors.recorder, 'status', undefined),
     ask(actors.pipeline, 'report', undefined),
     ask(actors.capture, 'status', undefined),
+    ask(actors.retention, 'problem', undefined),
   ]);
   const facts = host.facts();
   const { gate } = governance;
@@ -59,7 +60,12 @@ async function health(actors: Directory, governance: Governance, host: Host, cal
     enabled: governance.intent.recording !== undefined,
     closure,
     pausedUntil: closure === 'pause' ? governance.intent.pause?.until : undefined,
-    problems: [...storeProblems, ...(lowDisk ? [lowDisk] : []), ...governance.problems, ...facts.problems],
+    problems: [
+      ...storeProblems,
+      ...[lowDisk, retention].filter((problem) => problem !== undefined),
+      ...governance.problems,
+      ...facts.problems,
+    ],
     notices: gate.problem === undefined ? noticesOf(gate.rules) : [],
     recorder,
     pipeline,

@@ -109,7 +109,7 @@ export function createSystem(
     capture: captureSessionActor(actors),
     live: liveActor(actors),
     vision: visionActor(actors),
-    history: historyActor(actors),
+    history: historyActor(actors, () => custody.turns),
     exporter: exporterActor(actors, folder.exports),
     sql: sqlActor(actors, folder.database),
     events: eventsActor(actors),
@@ -117,7 +117,7 @@ export function createSystem(
     searchSampler: searchSamplerActor(exporter),
     resourceSampler: resourceSamplerActor(exporter, () => host.facts().requests),
     inspector: inspectorActor(actors, host, () => watch.report(root)),
-    pipeline: pipelineActor(actors, governance),
+    pipeline: pipelineActor(actors, governance, folder.home),
     control: controlActor(actors, governance, host),
     retention: retentionActor(actors, governance, custody, folder),
     recorder: recorderActor(actors, governance, () => stopping.signal.aborted),
@@ -149,11 +149,7 @@ export function createSystem(
   return {
     actors,
     workers,
-    send(event) {
-      root.send(event);
-      // A client may have set a limit, unlocked the vault, or left a forget unfinished.
-      if (event.type === 'client.left') ask(actors.retention, 'reconsider', undefined).catch(() => {});
-    },
+    send: (event) => root.send(event),
     async run(onStopping) {
       stopping.signal.addEventListener('abort', onStopping);
       await toPromise(root.start());

@@ -96,8 +96,9 @@ export class Daemon implements Host {
 
   async obey(): Promise<void> {
     if (this.#governance.intent.recording && !this.#stopping) this.#keeper.arm();
-    const { inspector, resourceSampler } = this.#system.actors;
+    const { inspector, resourceSampler, retention } = this.#system.actors;
     this.#obeyed = this.#governance.settings;
+    ask(retention, 'reconsider', undefined).catch(() => {});
     await this.#exporter
       .configure(this.#governance.settings, () => startMetrics(() => ask(inspector, 'counters', undefined)))
       .then(() => ask(resourceSampler, 'reconsider', undefined))

@@ -302,7 +302,7 @@ test('with --api-auth=false programs need no key but web pages are still refused
 
   await app.record('--disable-vision', '--api-auth=false', '--listen-on-lan');
   expect((await status({}))[0]).toBe(403);
-  expect((await app.run(['record', '--detach', '--ignored-windows', 'Bank'])).code).toBe(1);
+  expect((await app.run(['record', '--detach', '--async-pii-redaction'])).code).toBe(1);
 });
 
 test('the description is the same in JSON and YAML, and limits are refused honestly', async () => {

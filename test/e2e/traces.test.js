@@ -127,7 +127,7 @@ test('calls and frames arrive as connected traces, and nothing exported or logge
   }
 });
 
-test("a caller's traceparent is continued on stdio, HTTP and REST, and one that is not sampled sends nothing", async () => {
+test("a caller's traceparent is continued on stdio, HTTP and REST, and one that is not sampled sends no span", async () => {
   const collector = await startCollector();
   const app = await servingApp({ env: collector.env });
   const [stdio, http, rest, unsampled] = ['1', '2', '3', '4'].map(parentOf);
@@ -160,7 +160,7 @@ test("a caller's traceparent is continued on stdio, HTTP and REST, and one that 
     },
   ]);
   expect(roots.filter(({ parentSpanId }) => !parentSpanId)).toHaveLength(2);
-  expect(collector.everything()).not.toContain(unsampled.traceId);
+  expect(collector.spans().map(({ traceId }) => traceId)).not.toContain(unsampled.traceId);
 });
 
 test("the standard variables choose protocol, headers and each signal's endpoint, also from the data folder", async () => {

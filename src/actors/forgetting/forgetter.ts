@@ -50,7 +50,12 @@ export function forgetterActor(actors: Directory, custody: Custody, folder: Data
           LONG,
         );
         await ask(actors.storeWriter, 'condemn', batches, LONG);
-        return { ...preview, damagedPictures: await finishErasing(actors, folder.database) };
+        const damagedPictures = await finishErasing(actors, folder.database).catch((error: unknown) => {
+          // It is retention that finishes what is left unfinished.
+          ask(actors.retention, 'reconsider', undefined).catch(() => {});
+          throw error;
+        });
+        return { ...preview, damagedPictures };
       }),
     copies: () => copiesIn(folder),
   }));

@@ -9,14 +9,15 @@ import { search } from './search.ts';
 import { rebuild, recorderNow } from './sources.ts';
 
 /** What was recorded: answers that are put together from the store, the pool and the recorder. */
-export function historyActor(actors: Directory): AnyActorLogic {
+export function historyActor(actors: Directory, rewrites: () => number): AnyActorLogic {
   return service<HistoryProtocol>(() => {
-    let lastFrame: { readonly stored: number; readonly at: number | undefined } | undefined;
+    let lastFrame: { readonly version: string; readonly at: number | undefined } | undefined;
     const lastFrameAt = async (_: undefined, call: Call): Promise<number | undefined> => {
-      // Remembered until a frame is added, so that a status line does not keep the reader's thread alive.
+      // Remembered until frames are added or erased, so that a status line does not keep the reader's thread alive.
       const { stored } = await ask(actors.pipeline, 'report', undefined);
-      if (lastFrame?.stored !== stored)
-        lastFrame = { stored, at: await ask(actors.storeReader, 'lastFrameAt', undefined, call) };
+      const version = `${stored} ${rewrites()}`;
+      if (lastFrame?.version !== version)
+        lastFrame = { version, at: await ask(actors.storeReader, 'lastFrameAt', undefined, call) };
       return lastFrame.at;
     };
     return {

@@ -12,6 +12,8 @@ const MOST_WAITING = 8;
 
 /** Work on the history as a whole takes turns: a backup must not lose a file to a forget, nor either to the vault. */
 export class Custody {
+  /** How many have ended. What was remembered of the history before one may no longer be true. */
+  turns = 0;
   readonly #governance: Governance;
   #last: Promise<unknown> = Promise.resolve();
   #waiting = 0;
@@ -37,7 +39,7 @@ export class Custody {
     this.#waiting++;
     const done = this.#last.then(() => {
       signal.throwIfAborted();
-      return work();
+      return work().finally(() => this.turns++);
     });
     this.#last = done.catch(() => {}).finally(() => this.#waiting--);
     return done;
@@ -51,6 +53,7 @@ export class Custody {
       await ask(actors.recorder, 'reconsider', undefined);
       await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
       await ask(actors.accessLog, 'flush', undefined);
+      await ask(actors.gate, 'clear', undefined);
       this.#flushing = false;
       // The binding closes a connection for good only when its thread ends. The writer goes last, to empty the WAL.
       for (const worker of [actors.textReader, actors.archivist, actors.storeReader, actors.storeWriter]) {

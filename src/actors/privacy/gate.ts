@@ -29,12 +29,14 @@ export interface GateProtocol {
   read: Exchange<Reading, Redacted>;
   /** The same for lines that have been read already, in reading order. */
   redact: Exchange<Reading & { readonly lines: readonly TextLine[] }, Redacted>;
+  /** Drops what it remembers of secrets and of the last screens. */
+  clear: Exchange<undefined, undefined>;
 }
 
 /** The privacy gate, for the actors and operations that handle what was captured. */
 export function gateActor({ textReader }: Directory, governance: Governance): AnyActorLogic {
   return service<GateProtocol>(() => {
-    const redactor = new Redactor();
+    let redactor = new Redactor();
     const rules = (): PrivacyRules => governance.gate.rules;
     const redact: Handlers<GateProtocol>['redact'] = ({
       lines: read,
@@ -50,6 +52,10 @@ export function gateActor({ textReader }: Directory, governance: Governance): An
     return {
       rules,
       redact,
+      clear() {
+        redactor = new Redactor();
+        return undefined;
+      },
       cleaner: () => (rules().redactSecrets ? (text: string) => redactor.text(text) : (text: string) => text),
       async read(request, call) {
         const lines = await ask(textReader, 'read', request, { ...call, deadlineMs: READ_DEADLINE_MS });

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AnyActorLogic } from 'xstate';
+import { whyNoPictures } from '../../adapters/data-folder/free-space.ts';
 import type { Governance } from '../../adapters/data-folder/governance.ts';
 import { messageOf } from '../../domain/fault.ts';
 import { sameSize } from '../../domain/pixels/rect.ts';
@@ -25,6 +26,7 @@ const MAX_UNSAVED_SPANS = 2000;
 /** Reads, encodes and stores one frame after another, within the CPU budget. */
 class Pipeline {
   readonly #actors: Directory;
+  readonly #home: string;
   readonly #cpuPercent: () => number;
   readonly #backlog = new Backlog();
   readonly #tracks = new Map<string, Track>();
@@ -42,8 +44,9 @@ class Pipeline {
   #storedUntil: number | undefined;
   #markedAt = 0;
 
-  constructor(actors: Directory, governance: Governance) {
+  constructor(actors: Directory, governance: Governance, home: string) {
     this.#actors = actors;
+    this.#home = home;
     this.#cpuPercent = () => governance.readOrDefault(recordingSettings).AFTERIMAGE_CPU_BUDGET;
     this.#budget = new CpuBudget(this.#cpuPercent(), performance.now());
   }
@@ -108,9 +111,10 @@ class Pipeline {
   }
 
   async #store(track: Track): Promise<boolean> {
+    const withPicture = (await whyNoPictures(this.#home)) === undefined;
     const before = process.cpuUsage();
     const done = await this.#attempt(() =>
-      this.#meter.measure(this.#backlog.frames, (trace) => track.store(this.#actors, trace)),
+      this.#meter.measure(this.#backlog.frames, (trace) => track.store(this.#actors, { trace, withPicture })),
     );
     const { user, system } = process.cpuUsage(before);
     this.#budget.spend((user + system) / 1000, performance.now());
@@ -179,9 +183,9 @@ class Pipeline {
   }
 }
 
-export function pipelineActor(actors: Directory, governance: Governance): AnyActorLogic {
+export function pipelineActor(actors: Directory, governance: Governance, home: string): AnyActorLogic {
   return service<PipelineProtocol>(() => {
-    const pipeline = new Pipeline(actors, governance);
+    const pipeline = new Pipeline(actors, governance, home);
     return {
       add: (entry) => void pipeline.add(entry),
       savePresence: (spans) => void pipeline.savePresence(spans),

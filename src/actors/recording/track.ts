@@ -57,7 +57,7 @@ export class Track {
   /** Reads first, so that nothing is ever written that has not passed the gate. */
   async store(
     { textReader, gate, pool, storeWriter, events }: Directory,
-    trace: Trace | undefined,
+    { trace, withPicture }: { trace: Trace | undefined; withPicture: boolean },
   ): Promise<Work | undefined> {
     if (!this.#unstored) return undefined;
     const { monitor, size, at, panes, video } = this.#unstored;
@@ -76,39 +76,33 @@ export class Track {
     const read = await ask(textReader, 'read', reading, { deadlineMs: READ_DEADLINE_MS, trace });
     const { lines, covers } = await ask(gate, 'redact', { ...reading, lines: read });
     const readAt = performance.now();
-    const state = chain?.state ?? createChainState(size);
-    const { record, startsChain } = await whileCovered(bitmap, covers, () =>
-      ask(
-        pool,
-        'encodeFrame',
-        { state, bitmap, changed: [...changed, ...movedCovers(this.#covers, covers)], video },
-        { trace },
-      ),
-    );
+    const state = withPicture ? (chain?.state ?? createChainState(size)) : undefined;
+    const repainted = [...changed, ...movedCovers(this.#covers, covers)];
+    const encoded =
+      state &&
+      (await whileCovered(bitmap, covers, () =>
+        ask(pool, 'encodeFrame', { state, bitmap, changed: repainted, video }, { trace }),
+      ));
     const encodedAt = performance.now();
-    const picture = { record, after: startsChain ? undefined : chain?.end };
-    const stored = await ask(
-      storeWriter,
-      'addFrame',
-      {
-        monitor,
-        at,
-        size,
-        follows: this.#follows,
-        panes,
-        lines,
-        picture,
-      },
-      { trace },
-    );
+    const picture = encoded && {
+      record: encoded.record,
+      after: encoded.startsChain ? undefined : chain?.end,
+    };
+    const frame = { monitor, at, size, follows: this.#follows, panes, lines, picture };
+    const stored = await ask(storeWriter, 'addFrame', frame, { trace });
     const store = performance.now() - encodedAt;
 
-    this.#chain = stored.chain && { state, end: stored.chain, at };
+    this.#chain = state && stored.chain && { state, end: stored.chain, at };
     this.#covers = covers;
     this.#unstored = undefined;
     this.#follows = true;
     this.hasText = lines.length > 0;
     await ask(events, 'frameStored', stored.id);
-    return { read: readAt - began, encode: encodedAt - readAt, store, pictureBytes: record.length };
+    return {
+      read: readAt - began,
+      encode: encodedAt - readAt,
+      store,
+      pictureBytes: picture?.record.length ?? 0,
+    };
   }
 }
