@@ -59,6 +59,7 @@ async function health(actors: Directory, governance: Governance, host: Host, cal
     version: host.version,
     enabled: governance.intent.recording !== undefined,
     closure,
+    sealed: closure === 'vault' && governance.isSealed,
     pausedUntil: closure === 'pause' ? governance.intent.pause?.until : undefined,
     problems: [
       ...storeProblems,

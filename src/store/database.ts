@@ -85,7 +85,7 @@ const WAYS_OUT: readonly (readonly [RegExp, string])[] = [
   [/is locked|is busy/, 'Another program holds the database. Close it, and recording goes on by itself.'],
   [
     /malformed|not a database/,
-    'The database is damaged. Run `afterimage stop`, then restore it or move it away.',
+    'The database is damaged. Run `afterimage backup restore FOLDER`, or `afterimage stop` and move history.sqlite away to begin afresh.',
   ],
   [
     /readonly|unable to open|EACCES|EROFS/,

@@ -19,8 +19,6 @@ const CIPHER = 'aes-256-gcm';
 const LENGTH_BYTES = 4;
 const TAG_BYTES = 16;
 const CHAINS_PER_FOLDER = 1000;
-/** These say nothing against the file, which may well be read at the next try. */
-const PASSING_TROUBLES = new Set<unknown>(['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EBUSY']);
 
 interface StoredRecord {
   readonly record: Uint8Array;
@@ -87,7 +85,8 @@ export class PictureFiles {
     try {
       for (const stored of this.#records(chain, Number.POSITIVE_INFINITY)) intact.push(stored);
     } catch (error) {
-      if (PASSING_TROUBLES.has(systemCode(error))) throw error;
+      // A file that cannot be read just now is not damaged, and its other frames must not be given up for that.
+      if (error instanceof Error && 'syscall' in error && systemCode(error) !== 'ENOENT') throw error;
     }
     return intact;
   }

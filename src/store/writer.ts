@@ -1,3 +1,5 @@
+import { basename, dirname, join } from 'node:path';
+import { asideName, moveHistory, REPLACED } from './keeping/files.ts';
 import { erasingMarker } from '../domain/forgetting.ts';
 import type { Memory, MemoryChange, NewMemory, Tagging, Transcript } from '../domain/notes.ts';
 import type { Access } from '../domain/privacy/access.ts';
@@ -39,11 +41,19 @@ export interface StoreWriter extends Eraser {
   close(): void;
 }
 
-function open(path: string): Database {
-  const db = new Database(path, { readOnly: false });
+/** A new store numbers its chains from 1, and would write over the pictures of one that the user has moved away. */
+function setOldPicturesAside({ pictures }: StorePaths): void {
+  const home = dirname(pictures);
+  if (new PictureFiles(pictures).list().length > 0) moveHistory(home, join(home, REPLACED, asideName(Date.now())), [basename(pictures)]);
+}
+
+function open(paths: StorePaths): Database {
+  const db = new Database(paths.database, { readOnly: false });
   try {
+    const isNew = checkFormat(db) === 0;
+    if (isNew) setOldPicturesAside(paths);
     // It lets the file shrink after a forget, and can be chosen only before the first page is written.
-    if (checkFormat(db) === 0) db.exec('PRAGMA auto_vacuum = INCREMENTAL');
+    if (isNew) db.exec('PRAGMA auto_vacuum = INCREMENTAL');
     // NORMAL keeps every commit through a crash of the process, and the database whole through a power cut.
     db.exec(`
       PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${8 * 1024 * 1024};
@@ -62,7 +72,7 @@ export function createWriter(paths: StorePaths): StoreWriter {
   let connection: Database | undefined;
   const use = <T>(work: (db: Database) => T): T => {
     try {
-      connection ??= open(paths.database);
+      connection ??= open(paths);
       return work(connection);
     } catch (error) {
       throw storeFault(error);

@@ -34,12 +34,17 @@ async function reading<T>(work: (db: Database) => T | Promise<T>): Promise<T> {
   }
 }
 
+interface Copy {
+  readonly folder: string;
+  readonly cancelled: Int32Array;
+}
+
 const table = {
   ...createSurveyor(reading, files, recutChain),
   lock: (passphrase: string) => lockVault(home, passphrase),
   unlock: (passphrase: string) => unlockVault(home, passphrase),
-  backUp: (folder: string) => backUp(home, folder),
-  stageRestore: (folder: string) => stageRestore(home, folder),
+  backUp: ({ folder, cancelled }: Copy) => backUp(home, folder, cancelled),
+  stageRestore: ({ folder, cancelled }: Copy) => stageRestore(home, folder, cancelled),
   commitRestore: (now: number) => commitRestore(home, now),
   verifyDatabase: (_: undefined) => reading(verifyDatabase),
   chains: (_: undefined) => reading(chainsWithFrames),

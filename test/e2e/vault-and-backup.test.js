@@ -232,3 +232,23 @@ test('a schedule in config.json binds recording and the live tools without a res
   await show('elderflower');
   expect((await app.search({ q: 'unseen quince' })).data).toEqual([]);
 });
+
+test('a new rule and a forget end the use of frames that the live tools were holding', async () => {
+  const desktop = await startDesktop();
+  await desktop.openTerminal('Diary');
+  const app = new App({ display: desktop.display });
+  const mcp = await app.connect();
+  await mcp.ok('start_capture', { mode: 'fullscreen' });
+  const held = async () => (await mcp.ok('view_screen', { changes_only: true })).text + (await mcp.ok('analyze_screen', { query: '?' })).text;
+  const hold = async (text) => {
+    await showInTerminal(desktop, text);
+    await mcp.ok('wait_for_screen', { text });
+    return held();
+  };
+  await hold('gooseberry');
+  expect(await hold('elderflower')).toContain('gooseberry');
+  await app.cli('forget', '--query', 'gooseberry', '--yes');
+  expect(await held()).not.toContain('gooseberry');
+  writeFileSync(join(app.home, 'config.json'), '{ "ignoredWindows": ["Diary"] }');
+  expect(await held()).not.toContain('elderflower');
+});

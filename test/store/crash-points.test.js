@@ -26,7 +26,7 @@ vi.mock('node:fs', async (original) => {
   const watched = changing.map((name) => [
     name,
     (...args) => {
-      hook.beforeChange();
+      hook.beforeChange(name, args[0]);
       return real[name](...args);
     },
   ]);
@@ -179,4 +179,42 @@ test('after a crash at any statement of a migration, the store has all of it or 
   };
   expect(new Set(crashes.map(shapeOf))).toEqual(new Set(['0 0', shapeOf(home)]));
   expect(shapeOf(home)).toMatch(new RegExp(`^${FORMAT} [1-9]`));
+});
+
+test('a restore that cannot move the history aside puts it back', () => {
+  const [home, backup] = [historyOf('gooseberry'), temporaryFolder()];
+  backUp(historyOf('elderflower'), backup);
+  const old = filesIn(home);
+  stageRestore(home, backup);
+  hook.beforeChange = (name, path) => {
+    if (name === 'renameSync' && path === pathsOf(home).database) throw new Error('EBUSY');
+  };
+  expect(() => commitRestore(home, 0)).toThrow(/EBUSY.*nothing was restored or changed/);
+  hook.beforeChange = () => {};
+  finishInterrupted(home);
+  expect(JSON.stringify(filesIn(home)) === JSON.stringify(old)).toBe(true);
+});
+
+test('a vault names a file that it could not remove, and follows no link', () => {
+  const [home, linked, videos] = [historyOf('gooseberry'), historyOf('gooseberry'), temporaryFolder()];
+  fs.writeFileSync(join(videos, 'holiday.mp4'), 'mine');
+  fs.symlinkSync(videos, join(linked, 'exports'));
+  lockVault(linked, 'passphrase');
+  expect(filesIn(videos)).toEqual({ 'holiday.mp4': 'mine' });
+
+  fs.cpSync(videos, join(home, 'exports'), { recursive: true });
+  hook.beforeChange = (name, path) => {
+    if (name === 'rmSync' && path.endsWith('holiday.mp4')) throw new Error('EPERM');
+  };
+  expect(lockVault(home, 'passphrase').unremoved).toEqual([join(home, 'exports/holiday.mp4')]);
+  hook.beforeChange = () => {};
+  expect(unlockVault(home, 'passphrase').files).toBeGreaterThan(1);
+});
+
+test("a new database never writes over an old one's pictures", () => {
+  const home = historyOf('gooseberry');
+  const picture = filesIn(home)['pictures/0/1.chain'];
+  for (const name of fs.readdirSync(home).filter((name) => name.startsWith('history'))) fs.rmSync(join(home, name));
+  createWriter(pathsOf(home)).recover();
+  expect(Object.entries(filesIn(home)).filter(([name]) => name.endsWith('.chain'))).toEqual([[expect.stringMatching(/^replaced/), picture]]);
 });

@@ -49,6 +49,7 @@ export function forgetterActor(actors: Directory, custody: Custody, folder: Data
           { ...criteria, presentFrom },
           LONG,
         );
+        await ask(actors.gate, 'expire', undefined);
         await ask(actors.storeWriter, 'condemn', batches, LONG);
         const damagedPictures = await finishErasing(actors, folder.database).catch((error: unknown) => {
           // It is retention that finishes what is left unfinished.

@@ -27,6 +27,7 @@ class Camera {
   readonly #closed = new AbortController();
   #last: Promise<unknown> = Promise.resolve();
   #waiting = 0;
+  #admission: string | undefined;
   #failedPolls: Captured['failedPolls'];
 
   constructor(actors: Directory, plan: SessionPlan, report: (event: CameraEvent) => void) {
@@ -72,8 +73,11 @@ class Camera {
   }
 
   async #take(recent: number, call: AskOptions): Promise<Captured> {
-    const { screen, pool } = this.#actors;
+    const { screen, pool, gate } = this.#actors;
     const { source, settings } = this.#plan;
+    const admission = await ask(gate, 'admit', undefined);
+    if (admission !== this.#admission) this.#ring.clear();
+    this.#admission = admission;
     const { bitmap, at, panes } = await ask(screen, 'shoot', source, call);
     const phash = await ask(pool, 'hash', bitmap, call);
     const twin = await this.#findTwin(bitmap, phash, call);

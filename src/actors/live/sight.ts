@@ -56,3 +56,9 @@ export function withheld(error: unknown): Fault {
     { cause: error },
   );
 }
+
+/** Reading takes seconds, in which the user may have paused, locked the vault or added a rule. */
+export async function refuseIfOverruled({ gate }: Directory, admission: string): Promise<void> {
+  if (admission !== (await ask(gate, 'admit', undefined)))
+    throw new Fault('invalid_state', "The user's privacy settings changed during the call. Try again.");
+}

@@ -12,7 +12,7 @@ import type { TextLine } from '../../domain/text/line.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { LiveProtocol, View } from '../protocols.ts';
-import { readSight, type Sight, streamOf, takeSight, withheld } from './sight.ts';
+import { readSight, refuseIfOverruled, type Sight, streamOf, takeSight, withheld } from './sight.ts';
 
 interface Seen {
   readonly at: number;
@@ -31,6 +31,7 @@ const QUALITY = 85;
 export class Views {
   readonly #actors: Directory;
   readonly #seen = new Map<string, Map<string, Seen>>();
+  #admission: string | undefined;
 
   constructor(actors: Directory) {
     this.#actors = actors;
@@ -40,7 +41,16 @@ export class Views {
     this.#seen.delete(client);
   }
 
-  async view(
+  async view(request: LiveProtocol['view']['input'], call: Call): Promise<View> {
+    const admission = await ask(this.#actors.gate, 'admit', undefined);
+    if (admission !== this.#admission) this.#seen.clear();
+    this.#admission = admission;
+    const view = await this.#view(request, call);
+    await refuseIfOverruled(this.#actors, admission);
+    return view;
+  }
+
+  async #view(
     { client, source, textOnly, changesOnly }: LiveProtocol['view']['input'],
     call: Call,
   ): Promise<View> {

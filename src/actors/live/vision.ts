@@ -21,7 +21,7 @@ import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { Analysis, VisionProtocol } from '../protocols.ts';
 import { service } from '../service.ts';
-import { readSight, withheld } from './sight.ts';
+import { readSight, refuseIfOverruled, withheld } from './sight.ts';
 
 /** The most images that the Messages API takes in one request. */
 const MAX_FRAMES = 100;
@@ -105,6 +105,7 @@ async function analyze(
   request: VisionProtocol['analyze']['input'],
   call: Call,
 ): Promise<Analysis> {
+  const admission = await ask(actors.gate, 'admit', undefined);
   const { recent } = await ask(
     actors.capture,
     'capture',
@@ -113,7 +114,7 @@ async function analyze(
   );
   const settings = request.settings.read(visionSettings);
   const key = settings.ANTHROPIC_API_KEY ?? settings.ANTHROPIC_AUTH_TOKEN;
-  if (!key) return handOver(actors, recent, call);
+  if (!key) return handOver(actors, recent, call).finally(() => refuseIfOverruled(actors, admission));
   const model = settings.ANTHROPIC_MODEL;
   if (!model) {
     throw new Fault(
@@ -127,6 +128,7 @@ async function analyze(
     request.query,
   );
   const pictures = await picturesFor(actors, recent, call);
+  await refuseIfOverruled(actors, admission);
   const reply = await chat({ settings, key, model, pictures, prompt, signal: call.signal }, call);
   return { kind: 'answer', ...reply, ...parseVisionReply(reply.text), frameIds: recent.map(({ id }) => id) };
 }

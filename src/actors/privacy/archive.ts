@@ -1,6 +1,7 @@
 import type { AnyActorLogic } from 'xstate';
 import { Fault, messageOf } from '../../domain/fault.ts';
 import type { Call, Exchange } from '../../domain/request.ts';
+import { cancelFlag } from '../../domain/search/cancel-flag.ts';
 import type { Copied, Damage, Sealed } from '../../workers/archivist.ts';
 import { ask } from '../ask.ts';
 import { FLUSH_DEADLINE_MS } from '../control.ts';
@@ -29,9 +30,12 @@ export interface ArchiveProtocol {
 
 /** A second or two of work, after which a cancelled check stops. */
 const CHAINS_AT_ONCE = 50;
+const LOCK_PATIENCE_MS = 10_000;
 
 /** With no signal: a worker that is moving files is always waited for. */
 const long = ({ trace }: Call) => ({ trace, deadlineMs: LONG_WORK_MS });
+
+const copyOf = (folder: string, { signal }: Call, stopped: AbortSignal) => ({ folder, cancelled: cancelFlag(AbortSignal.any([signal, stopped])) });
 
 async function verify({ archivist, storeWriter }: Directory, call: Call): Promise<Verdict> {
   const database = await ask(storeWriter, 'savePresence', [])
@@ -68,13 +72,15 @@ export function archiveActor(actors: Directory, custody: Custody, workers: Worke
     const message = `The vault could not be ${what} (${messageOf(error)}). Nothing is lost. It needs as much free space as history.sqlite takes.`;
     throw new Fault('unavailable', message, { cause: error });
   };
-  return service<ArchiveProtocol>(() => ({
-    lock: (passphrase, call) =>
-      whileOpen(call, () =>
-        custody
-          .whileShut('vault', actors, workers, () => ask(archivist, 'lock', passphrase, long(call)))
-          .catch(explained('locked')),
-      ),
+  return service<ArchiveProtocol>((stopped) => ({
+    async lock(passphrase, call) {
+      // The user must not walk away from a lock that is only waiting.
+      if (!(await custody.isFreeWithin(LOCK_PATIENCE_MS)))
+        throw new Fault('unavailable', 'Nothing was locked: a backup, a check or a forget is under way. Try again when it has ended. `afterimage pause` stops capture now.');
+      return whileOpen(call, () =>
+        custody.whileShut('vault', actors, workers, () => ask(archivist, 'lock', passphrase, long(call))).catch(explained('locked')),
+      );
+    },
     unlock: (passphrase, call) =>
       custody.inTurn(call.signal, async () => {
         if (!custody.refusal) throw new Fault('invalid_state', 'The vault is not locked.');
@@ -86,11 +92,11 @@ export function archiveActor(actors: Directory, custody: Custody, workers: Worke
       whileOpen(call, async () => {
         await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
         await ask(actors.history, 'lastFrameAt', undefined, call);
-        return ask(archivist, 'backUp', folder, long(call));
+        return ask(archivist, 'backUp', copyOf(folder, call, stopped), long(call));
       }),
     restore: (folder, call) =>
       whileOpen(call, async () => {
-        const copied = await ask(archivist, 'stageRestore', folder, long(call));
+        const copied = await ask(archivist, 'stageRestore', copyOf(folder, call, stopped), long(call));
         const commit = (): Promise<string> => ask(archivist, 'commitRestore', Date.now(), long(call));
         return { ...copied, replaced: await custody.whileShut('restore', actors, workers, commit) };
       }),

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Governance } from '../../adapters/data-folder/governance.ts';
 import { Fault } from '../../domain/fault.ts';
 import { type Shutting, shutFault } from '../../domain/privacy/gate.ts';
@@ -27,6 +28,10 @@ export class Custody {
   get refusal(): Fault | undefined {
     const why = this.#governance.shutting;
     return why && !this.#flushing ? shutFault(why) : undefined;
+  }
+
+  isFreeWithin(ms: number): Promise<boolean> {
+    return Promise.race([this.#last.then(() => true), sleep(ms, false, { ref: false })]);
   }
 
   /** The turn lasts until the work has ended, so work must not give up on a worker that is still at it. */

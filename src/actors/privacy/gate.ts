@@ -23,12 +23,19 @@ export interface Reading extends ReadRequest {
 export interface GateProtocol {
   /** Fails while the settings cannot be read, and whoever asked must then keep nothing. */
   rules: Exchange<undefined, PrivacyRules>;
+  /**
+   * Fails unless the screen may be shown now. It gives a word that changes with the rules, a forget or the vault:
+   * whatever was held in memory under another word must be dropped.
+   */
+  admit: Exchange<undefined, string>;
   /** What every text goes through before it is kept. Ask anew for each piece of work, as the rules may change. */
   cleaner: Exchange<undefined, Cleaner>;
   /** A picture's lines without their secrets, and what to paint over before it is kept or shown. */
   read: Exchange<Reading, Redacted>;
   /** The same for lines that have been read already, in reading order. */
   redact: Exchange<Reading & { readonly lines: readonly TextLine[] }, Redacted>;
+  /** Changes the word that `admit` gives. */
+  expire: Exchange<undefined, undefined>;
   /** Drops what it remembers of secrets and of the last screens. */
   clear: Exchange<undefined, undefined>;
 }
@@ -37,6 +44,7 @@ export interface GateProtocol {
 export function gateActor({ textReader }: Directory, governance: Governance): AnyActorLogic {
   return service<GateProtocol>(() => {
     let redactor = new Redactor();
+    let clearings = 0;
     const rules = (): PrivacyRules => governance.gate.rules;
     const redact: Handlers<GateProtocol>['redact'] = ({
       lines: read,
@@ -52,7 +60,10 @@ export function gateActor({ textReader }: Directory, governance: Governance): An
     return {
       rules,
       redact,
+      admit: () => `${clearings} ${JSON.stringify(governance.gate.admit('screen', Date.now()))}`,
+      expire: () => void clearings++,
       clear() {
+        clearings++;
         redactor = new Redactor();
         return undefined;
       },

@@ -36,6 +36,7 @@ class Pipeline {
   /** Aborted by a flush, after which nothing rests until all is stored. */
   #hurry = new AbortController();
   #working: Promise<void> | undefined;
+  #flushes = 0;
   #inHand = 0;
   #stored = 0;
   #lost = 0;
@@ -61,10 +62,12 @@ class Pipeline {
     this.#working ??= this.#work();
   }
 
+  /** Only what came before it, since a busy screen may never leave the backlog empty. */
   async flush(): Promise<void> {
+    this.#flushes++;
     this.#hurry.abort();
-    await this.#working;
-    this.#hurry = new AbortController();
+    await new Promise<void>((reached) => this.add({ kind: 'mark', reached }));
+    if (--this.#flushes === 0) this.#hurry = new AbortController();
   }
 
   report(): PipelineReport {
@@ -88,6 +91,7 @@ class Pipeline {
       if (entry?.kind === 'change') await this.#change(entry.change);
       else if (entry?.kind === 'still') await this.#still(entry.at);
       else if (entry?.kind === 'gap') await this.#gap(entry.at, entry.monitors);
+      else if (entry?.kind === 'mark') await this.#writeSpans().then(entry.reached);
     } while (!this.#backlog.isEmpty || (this.#spans.size > 0 && this.#problem === undefined));
     this.#working = undefined;
   }

@@ -58,6 +58,10 @@ export class Governance {
     return this.#shut;
   }
 
+  get isSealed(): boolean {
+    return existsSync(this.#folder.vault);
+  }
+
   get problems(): string[] {
     const { settings, gate } = this.#current();
     const others = settings.problems(DAEMON_GROUPS).filter((problem) => !gate.problem?.includes(problem));
@@ -82,7 +86,7 @@ export class Governance {
 
   /** Closes the gate for work on the history's files. With nothing, it opens again unless the vault is locked. */
   shut(why: Shutting | undefined): void {
-    this.#shut = why ?? (existsSync(this.#folder.vault) ? 'vault' : undefined);
+    this.#shut = why ?? (this.isSealed ? 'vault' : undefined);
     this.#loaded = undefined;
   }
 

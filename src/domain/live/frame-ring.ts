@@ -39,6 +39,10 @@ export class FrameRing {
     return this.#frames.length;
   }
 
+  clear(): void {
+    this.#frames = [];
+  }
+
   newest(count: number): LiveFrame[] {
     return this.#frames.slice(-count);
   }

@@ -7,7 +7,9 @@ export type Entry =
   /** The screens were still the same at this time. */
   | { readonly kind: 'still'; readonly at: number }
   /** These monitors were last seen at this time. */
-  | { readonly kind: 'gap'; readonly at: number; readonly monitors: readonly string[] };
+  | { readonly kind: 'gap'; readonly at: number; readonly monitors: readonly string[] }
+  /** Somebody waits for what is before it. */
+  | { readonly kind: 'mark'; readonly reached: () => void };
 
 /** A quarter of a minute of steady change. */
 const MAX_FRAMES = 24;

@@ -64,6 +64,8 @@ export interface Vitals {
   readonly now: number;
   readonly enabled: boolean;
   readonly closure?: Closure;
+  /** The vault's file is written. The gate closes some seconds before that. */
+  readonly sealed?: boolean;
   readonly pausedUntil?: number;
   /** What the user should know, though nothing is wrong. */
   readonly notices?: readonly string[];
@@ -92,7 +94,8 @@ const CLOSED = {
   schedule: 'It is outside the hours of the schedule: nothing is recorded, and the live tools wait too.',
 };
 
-function describe({ recorder, enabled, closure, pausedUntil }: Vitals): string {
+function describe({ recorder, enabled, closure, sealed, pausedUntil }: Vitals): string {
+  if (closure === 'vault' && !sealed) return 'The vault is being locked or unlocked.';
   if (closure !== undefined && closure !== 'pause') return CLOSED[closure];
   const until = pausedUntil === undefined ? 'until `afterimage resume`' : `until ${utcOrNull(pausedUntil)}`;
   const count = recorder.monitors.length;
@@ -143,7 +146,7 @@ export function judgeHealth(vitals: Vitals): Health {
     audio_db_write_stalled: false,
     drm_content_paused: false,
     schedule_paused: vitals.closure === 'schedule',
-    vault_locked: vitals.closure === 'vault',
+    vault_locked: vitals.sealed === true,
     monitors: [...recorder.monitors],
     pipeline: {
       text_backlog: pipeline.backlog,

@@ -6,7 +6,7 @@ const DEADLINE_MS = 6 * 3_600_000;
 const DAMAGE_SHOWN = 20;
 
 const passphrase = z.string().max(1000);
-const sealed = z.object({ locked: z.boolean(), files: z.int(), bytes: z.int() });
+const sealed = z.object({ locked: z.boolean(), files: z.int(), bytes: z.int(), unremoved: z.array(z.string()).optional() });
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 const vaultStatus = defineOperation({
@@ -42,10 +42,11 @@ const lockVault = defineOperation({
     locked: true,
     ...(await ask(actors.archive, 'lock', passphrase, DEADLINE_MS)),
   }),
-  present: ({ bytes }) => [
+  present: ({ bytes, unremoved = [] }) => [
     text(
       `Locked ${megabytes(bytes)} and every picture. Nothing is recorded until \`afterimage vault unlock\`.`,
     ),
+    ...unremoved.map((path) => text(`${path} is in the vault, but its plain copy could not be removed. Remove it yourself.`)),
   ],
 });
 

@@ -37,13 +37,14 @@ function withDatabase<T>(folder: string, work: (db: Database) => T): T {
  * Copies a history into an empty folder, while it is being written. The database is one snapshot. Picture files only
  * grow, so each then holds at least what that snapshot names. Nothing may be forgotten meanwhile.
  */
-export function copyHistory(from: string, to: string): Copied {
+export function copyHistory(from: string, to: string, cancelled?: Int32Array): Copied {
   withDatabase(from, (db) => db.run('VACUUM INTO ?', join(to, DATABASE)));
   syncFile(join(to, DATABASE));
   const [source, target] = [new PictureFiles(join(from, PICTURES)), new PictureFiles(join(to, PICTURES))];
   return withDatabase(to, (db) => {
     let missing = 0;
     for (const { id } of db.each<{ id: number }>('SELECT id FROM chains')) {
+      if (cancelled && Atomics.load(cancelled, 0)) throw new Fault('cancelled', 'The copy was stopped, and nothing of it is left.');
       mkdirSync(dirname(target.pathOf(id)), { recursive: true, mode: 0o700 });
       try {
         copyFileSync(source.pathOf(id), target.pathOf(id));
@@ -73,13 +74,13 @@ function claimEmpty(home: string, folder: string): void {
     );
 }
 
-export function backUp(home: string, folder: string): Copied {
+export function backUp(home: string, folder: string, cancelled?: Int32Array): Copied {
   let claimed = false;
   try {
     claimEmpty(home, folder);
     claimed = true;
     writeFileSync(join(folder, UNFINISHED), '', { mode: 0o600 });
-    const copied = copyHistory(home, folder);
+    const copied = copyHistory(home, folder, cancelled);
     rmSync(join(folder, UNFINISHED));
     syncFolder(folder);
     return copied;

@@ -1,4 +1,8 @@
 import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
   closeSync,
   existsSync,
   fstatSync,
@@ -44,22 +48,40 @@ export function syncFolder(path: string): void {
 export function wipe(path: string): void {
   if (!existsSync(path)) return;
   try {
+    chmodSync(path, 0o600);
     withFile(path, 'r+', (file) => {
       const { size, nlink } = fstatSync(file);
       if (nlink > 1) return;
       for (let left = size; left > 0; left -= ZEROS.length) writeAll(file, ZEROS.subarray(0, left));
       fsyncSync(file);
     });
-  } finally {
-    rmSync(path);
+  } catch {
+    // A full disk that copies on write, say. Removing it is what matters.
   }
+  rmSync(path);
 }
 
 /** The plain files under `root/folder`, as paths from `root` with forward slashes. Links are not followed. */
 export function filesUnder(root: string, folder: string): string[] {
-  if (!existsSync(join(root, folder))) return [];
+  if (!lstatSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
     return entry.isDirectory() ? filesUnder(root, path) : entry.isFile() ? [path] : [];
   });
+}
+
+/** A folder in `replaced` for what is moved aside now. */
+export function asideName(now: number): string {
+  return new Date(now).toISOString().replace(/[:.]/g, '-');
+}
+
+/** Pictures go first, as the likeliest to fail. It overwrites nothing. */
+export function moveHistory(from: string, to: string, names = [PICTURES, ...DATABASE_FILES]): void {
+  mkdirSync(to, { recursive: true, mode: 0o700 });
+  for (const name of names.filter((name) => existsSync(join(from, name)))) {
+    if (existsSync(join(to, name))) throw new Error(`${join(to, name)} is in the way`);
+    renameSync(join(from, name), join(to, name));
+  }
+  syncFolder(to);
+  syncFolder(from);
 }

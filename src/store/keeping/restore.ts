@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { join } from 'node:path';
 import { Fault, messageOf } from '../../domain/fault.ts';
 import { type Copied, copyHistory, refuseUnlessBackup } from './backup.ts';
-import { DATABASE_FILES, PICTURES, REPLACED, syncFile, syncFolder } from './files.ts';
+import { asideName, moveHistory, REPLACED, syncFile, syncFolder } from './files.ts';
 
 /**
  * A restore copies the backup beside the history, and then only renames. A mark in the copy says how far that has
@@ -11,32 +11,31 @@ import { DATABASE_FILES, PICTURES, REPLACED, syncFile, syncFolder } from './file
 const STAGE = 'restoring';
 const [MOVING_OUT, MOVING_IN] = ['moving-out', 'moving-in'];
 
-function move(from: string, to: string): void {
-  mkdirSync(to, { recursive: true, mode: 0o700 });
-  for (const name of [...DATABASE_FILES, PICTURES])
-    if (existsSync(join(from, name))) renameSync(join(from, name), join(to, name));
-  syncFolder(to);
-  syncFolder(from);
-}
-
 export function settleRestore(home: string): void {
   const stage = join(home, STAGE);
   if (existsSync(join(stage, MOVING_OUT))) {
-    move(home, join(home, REPLACED, readFileSync(join(stage, MOVING_OUT), 'utf8')));
+    const aside = join(home, REPLACED, readFileSync(join(stage, MOVING_OUT), 'utf8'));
+    try {
+      moveHistory(home, aside);
+    } catch (error) {
+      moveHistory(aside, home);
+      rmSync(stage, { recursive: true });
+      throw new Fault('unavailable', `The present history could not be moved aside (${messageOf(error)}), so nothing was restored or changed.`);
+    }
     renameSync(join(stage, MOVING_OUT), join(stage, MOVING_IN));
     syncFolder(stage);
   }
-  if (existsSync(join(stage, MOVING_IN))) move(stage, home);
+  if (existsSync(join(stage, MOVING_IN))) moveHistory(stage, home);
   rmSync(stage, { recursive: true, force: true });
 }
 
 /** The slow part, which recording need not stop for. */
-export function stageRestore(home: string, folder: string): Copied {
+export function stageRestore(home: string, folder: string, cancelled?: Int32Array): Copied {
   settleRestore(home);
   try {
     refuseUnlessBackup(folder);
     mkdirSync(join(home, STAGE), { mode: 0o700 });
-    return copyHistory(folder, join(home, STAGE));
+    return copyHistory(folder, join(home, STAGE), cancelled);
   } catch (error) {
     settleRestore(home);
     if (error instanceof Fault) throw error;
@@ -47,7 +46,7 @@ export function stageRestore(home: string, folder: string): Copied {
 
 /** No connection to the database may be open. Gives the folder that the history moved to. */
 export function commitRestore(home: string, now: number): string {
-  const name = new Date(now).toISOString().replace(/[:.]/g, '-');
+  const name = asideName(now);
   const draft = join(home, STAGE, 'mark');
   writeFileSync(draft, name, { mode: 0o600 });
   syncFile(draft);

@@ -38,6 +38,8 @@ const [VAULT, DRAFT, LIST] = ['history.vault', 'history.vault.new', 'history.vau
 export interface Sealed {
   readonly files: number;
   readonly bytes: number;
+  /** Files that are in the vault, and whose plain copies could not be removed. */
+  readonly unremoved?: string[];
 }
 
 /** Pictures are not among them: they are encrypted already, under keys that are only in their database. */
@@ -65,17 +67,24 @@ function* chunksOf(home: string, paths: readonly string[]): Generator<Chunk> {
 
 const listLine = (path: string): string => `${JSON.stringify(path)}\n`;
 
-/** Finishes or undoes whatever was under way. It does nothing when nothing was. */
-export function settleVault(home: string): void {
+/** Finishes or undoes whatever was under way. Gives the plain files that it could not remove. */
+export function settleVault(home: string): string[] {
   rmSync(join(home, DRAFT), { force: true });
-  if (!existsSync(join(home, LIST))) return;
-  if (existsSync(join(home, VAULT))) {
-    // A last line with no end was never acted on.
-    for (const line of readFileSync(join(home, LIST), 'utf8').split('\n').slice(0, -1))
-      wipe(join(home, JSON.parse(line)));
-    syncFolder(home);
-  }
-  rmSync(join(home, LIST));
+  if (!existsSync(join(home, LIST))) return [];
+  // A last line with no end was never acted on.
+  const lines = existsSync(join(home, VAULT)) ? readFileSync(join(home, LIST), 'utf8').split('\n').slice(0, -1) : [];
+  const left = lines.flatMap((line) => {
+    const path = join(home, JSON.parse(line));
+    try {
+      wipe(path);
+      return [];
+    } catch {
+      return [path];
+    }
+  });
+  syncFolder(home);
+  if (left.length === 0) rmSync(join(home, LIST));
+  return left;
 }
 
 /** No connection to the database may be open. */
@@ -97,9 +106,10 @@ export function lockVault(home: string, passphrase: string): Sealed {
     });
     renameSync(join(home, DRAFT), join(home, VAULT));
     syncFolder(home);
-    return { files: paths.length, bytes };
-  } finally {
+    return { files: paths.length, bytes, unremoved: settleVault(home) };
+  } catch (error) {
     settleVault(home);
+    throw error;
   }
 }
 
