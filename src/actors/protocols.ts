@@ -1,8 +1,11 @@
+import type { ElementQuery, FoundElements } from '../domain/elements/element.ts';
+import type { InputHit } from '../domain/input/event.ts';
 import type { Counter, Inspection } from '../domain/inspection.ts';
 import type { Picture } from '../domain/live/frame-ring.ts';
 import type { WindowText } from '../domain/live/screen-text.ts';
 import type { Region } from '../domain/live/vision.ts';
 import type { Transcript } from '../domain/notes.ts';
+import type { ParsedHit, ParsedQuery } from '../domain/parsed/record.ts';
 import type { Rect, Size } from '../domain/pixels/rect.ts';
 import type { Activity, ActivityQuery } from '../domain/recording/activity.ts';
 import type { Entry } from '../domain/recording/backlog.ts';
@@ -143,6 +146,9 @@ export interface GivenFrame {
 
 export interface HistoryProtocol {
   search: Exchange<HistorySearch, SearchResult>;
+  elements: Exchange<ElementQuery, FoundElements>;
+  parsed: Exchange<ParsedQuery, Page<ParsedHit>>;
+  inputs: Exchange<SearchRequest, Page<InputHit>>;
   picture: Exchange<
     PictureRequest & { frameId: number },
     { picture: Picture; area: Rect; rebuildMs: number; isKeyFrame: boolean; covered?: number }

@@ -14,7 +14,14 @@ export interface Criteria extends TimeRange {
 }
 
 export type ContentKind =
-  'frames' | 'shortened_frames' | 'pictures' | 'transcripts' | 'memories' | 'tags' | 'presence_spans';
+  | 'frames'
+  | 'shortened_frames'
+  | 'pictures'
+  | 'transcripts'
+  | 'memories'
+  | 'tags'
+  | 'presence_spans'
+  | 'input_events';
 
 export interface Example {
   readonly kind: ContentKind;

@@ -2,6 +2,7 @@ import { controlOperations } from './control.ts';
 import { skills } from './guides.ts';
 import { activitySummary } from './history/activity.ts';
 import { addContent } from './history/add.ts';
+import { elementOperations } from './history/elements.ts';
 import { exportOperations } from './history/export.ts';
 import { frameOperations } from './history/frames.ts';
 import { keywordOperations } from './history/keyword.ts';
@@ -28,6 +29,7 @@ export const OPERATIONS: readonly Operation[] = [
   activitySummary,
   ...keywordOperations,
   ...frameOperations,
+  ...elementOperations,
   ...tagOperations,
   ...memoryOperations,
   ...exportOperations,

@@ -57,22 +57,36 @@ export function describeRect({ x, y, width, height }: Rect): string {
   return `x=${x} y=${y} width=${width} height=${height}`;
 }
 
-export const positionSchema = z.object({
-  text: z.string(),
-  confidence: z.number(),
-  bounds: z.object({ left: z.number(), top: z.number(), width: z.number(), height: z.number() }),
+export const boundsSchema = z.object({
+  left: z.number(),
+  top: z.number(),
+  width: z.number(),
+  height: z.number(),
 });
 
 /** In fractions of the frame. */
+export function boundsJson({ x, y, width, height }: Rect, size: Size): z.output<typeof boundsSchema> {
+  const share = (part: number, all: number): number => Number((part / all).toFixed(5));
+  return {
+    left: share(x, size.width),
+    top: share(y, size.height),
+    width: share(width, size.width),
+    height: share(height, size.height),
+  };
+}
+
+export const positionSchema = z.object({ text: z.string(), confidence: z.number(), bounds: boundsSchema });
+
 export function positionJson(
   { text, confidence, box }: PlacedText,
   size: Size,
 ): z.output<typeof positionSchema> {
-  const share = (part: number, all: number): number => Number((part / all).toFixed(5));
-  const [left, top] = [share(box.x, size.width), share(box.y, size.height)];
-  return {
-    text,
-    confidence,
-    bounds: { left, top, width: share(box.width, size.width), height: share(box.height, size.height) },
-  };
+  return { text, confidence, bounds: boundsJson(box, size) };
 }
+
+export const paginationSchema = z.object({
+  limit: z.int(),
+  offset: z.int(),
+  total: z.int(),
+  total_is_capped: z.boolean(),
+});

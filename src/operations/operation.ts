@@ -85,14 +85,18 @@ interface Description {
 }
 
 /** All that there is to say about one thing that a caller can ask. Tools, routes and their docs derive from it. */
-export interface Declaration<Input extends z.ZodObject, Output> extends Description {
+export interface Declaration<Input extends z.ZodObject, Output, Json = Output> extends Description {
   readonly input: Input;
   /** The answer as JSON. Absent where the answer is only ever presented, or is a file. */
-  readonly output?: z.ZodType<Output>;
+  readonly output?: z.ZodType<Json>;
   run(input: z.output<Input>, context: Context): Promise<Output>;
   /** How the answer reads to a model or in a terminal. By default, as JSON. */
   present?(output: Output, input: z.output<Input>): Content[];
   file?(output: Output): File;
+  /** Its routes give these as plain text, by the name in `format`. */
+  readonly views?: Readonly<Record<string, (output: Output) => string>>;
+  /** What routes send of the answer, where that is not all of it. */
+  toJson?(output: Output): Json;
   /** For a retrieval: how much it gave, for telemetry. */
   yields?(output: Output, input: z.output<Input>): Yield;
 }
@@ -102,30 +106,34 @@ export interface Answer {
   present(): Content[];
   readonly file?: File;
   readonly yielded?: Yield;
+  view(format: string): string | undefined;
 }
 
 export interface Operation extends Description {
   readonly schema: FlatSchema;
   readonly output?: z.ZodType;
   readonly givesFile: boolean;
+  readonly viewNames: readonly string[];
   perform(given: Readonly<Record<string, unknown>>, context: Context): Promise<Answer>;
 }
 
-export function defineOperation<Input extends z.ZodObject, Output>(
-  declaration: Declaration<Input, Output>,
+export function defineOperation<Input extends z.ZodObject, Output, Json = Output>(
+  declaration: Declaration<Input, Output, Json>,
 ): Operation {
-  const { input: shape, run, present, file, yields } = declaration;
+  const { input: shape, run, present, file, yields, toJson, views = {} } = declaration;
   const { properties = {}, required } = z.toJSONSchema(shape, { io: 'input' });
   const schema = { type: 'object', properties, required } as const;
   return {
     ...declaration,
     schema,
     givesFile: file !== undefined,
+    viewNames: Object.keys(views),
     async perform(given, context) {
       const input = parseArguments(shape, schema, given);
       const value = await run(input, context);
       return {
-        value,
+        value: toJson ? toJson(value) : value,
+        view: (format) => (Object.hasOwn(views, format) ? views[format]?.(value) : undefined),
         file: file?.(value),
         yielded: yields?.(value, input),
         present: () => present?.(value, input) ?? [json(value)],

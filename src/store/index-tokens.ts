@@ -1,3 +1,4 @@
+import { fnv1a } from '../domain/hash.ts';
 import { fold, tokens } from '../domain/search/fold.ts';
 import type { Term } from '../domain/search/query.ts';
 
@@ -12,13 +13,6 @@ export function indexTokens(field: keyof typeof MARKS, text: string): string[] {
     (token) =>
       MARKS[field] + (token.length > LONGEST_TOKEN ? [...token].slice(0, LONGEST_TOKEN).join('') : token),
   );
-}
-
-export function fnv1a(text: string): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let index = 0; index < text.length; index++)
-    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return hash;
 }
 
 /** Half of a signature. Two of these fit SQLite's six-byte integer, less its sign. */

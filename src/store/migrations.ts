@@ -171,6 +171,56 @@ const STEPS: readonly string[] = [
     keys TEXT
   ) STRICT;
   `,
+  `
+  CREATE TABLE named_windows (
+    id INTEGER PRIMARY KEY,
+    app TEXT NOT NULL,
+    title TEXT NOT NULL,
+    -- These two are empty where they are not known.
+    url TEXT NOT NULL,
+    path TEXT NOT NULL,
+    UNIQUE (app, title, url, path)
+  ) STRICT;
+  INSERT INTO named_windows SELECT id, app, title, '', '' FROM windows;
+  DROP TABLE windows;
+  ALTER TABLE named_windows RENAME TO windows;
+
+  -- See SOURCE in sources.ts.
+  ALTER TABLE sightings ADD COLUMN source INTEGER NOT NULL DEFAULT 0;
+
+  -- nodes and records are deflated JSON. records is null when no parser knew the layout.
+  CREATE TABLE trees (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    records BLOB,
+    nodes BLOB NOT NULL
+  ) STRICT;
+
+  -- As placements are. x and y are the corner of the window's frame, which may lie outside the picture.
+  CREATE TABLE tree_spans (
+    scene_id INTEGER NOT NULL,
+    ordinal INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    last INTEGER,
+    pane INTEGER NOT NULL,
+    tree_id INTEGER NOT NULL,
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL,
+    PRIMARY KEY (scene_id, ordinal)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE inputs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at INTEGER NOT NULL,
+    type TEXT NOT NULL,
+    window_id INTEGER,
+    monitor TEXT,
+    text TEXT,
+    -- JSON, with the other fields of an InputEvent.
+    details TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX inputs_by_time ON inputs (at);
+  `,
 ];
 
 export const FORMAT = STEPS.length;

@@ -1,11 +1,13 @@
 import { Fault } from '../domain/fault.ts';
 import { findAccesses } from './accesses.ts';
 import { Database, storeFault } from './database.ts';
+import { findInputs } from './inputs.ts';
 import { findMemories, getMemory } from './memories.ts';
 import { PictureFiles } from './picture-files.ts';
 import { activity, latest } from './reading/activity.ts';
 import { day } from './reading/day.ts';
 import { DiskMeter } from './reading/disk-use.ts';
+import { findElements, frameElements } from './reading/elements.ts';
 import {
   frameDetails,
   framesDuring,
@@ -13,6 +15,7 @@ import {
   nextFrame,
   pictureRecords,
 } from './reading/frames.ts';
+import { findParsed } from './reading/parsed.ts';
 import { presenceStates } from './reading/presence.ts';
 import { search } from './reading/search.ts';
 import { findTranscripts } from './transcripts.ts';
@@ -41,6 +44,10 @@ export function createReader(paths: StorePaths) {
   return {
     search: query(search),
     findTranscripts: query(findTranscripts),
+    findElements: query(findElements),
+    frameElements: query(frameElements),
+    findParsed: query(findParsed),
+    findInputs: query(findInputs),
     findMemories: query(findMemories),
     getMemory: query(getMemory),
     findAccesses: query(findAccesses),

@@ -1,18 +1,28 @@
 import { basename, dirname, join } from 'node:path';
 import { asideName, moveHistory, REPLACED } from './keeping/files.ts';
+import type { WindowTree } from '../domain/elements/tree.ts';
 import { erasingMarker } from '../domain/forgetting.ts';
+import type { InputEvent } from '../domain/input/event.ts';
 import type { Memory, MemoryChange, NewMemory, Tagging, Transcript } from '../domain/notes.ts';
 import type { Access } from '../domain/privacy/access.ts';
 import type { PresenceSpan } from '../domain/recording/presence.ts';
 import { addAccesses } from './accesses.ts';
 import { Database, storeFault } from './database.ts';
 import { createEraser, type Eraser } from './forgetting/eraser.ts';
+import { addInputs } from './inputs.ts';
 import { addMemory, changeMemory, deleteMemory } from './memories.ts';
 import { checkFormat, migrate } from './migrations.ts';
 import { PictureFiles } from './picture-files.ts';
 import { setTags } from './tags.ts';
 import { addTranscript } from './transcripts.ts';
-import { addFrame, addInstant, type Frame, type NewFrame, type StoredFrame } from './writing/add-frame.ts';
+import {
+  addFrame,
+  addInstant,
+  amendFrame,
+  type Frame,
+  type NewFrame,
+  type StoredFrame,
+} from './writing/add-frame.ts';
 import { windowId } from './writing/names.ts';
 import { closeScene, extendScene, openScenes } from './writing/scenes.ts';
 
@@ -25,6 +35,9 @@ export interface StoreWriter extends Eraser {
   /** Creates or migrates the store, and closes the scenes that a crash left open. */
   recover(input: undefined): void;
   addFrame(frame: NewFrame): StoredFrame;
+  /** Replaces the trees of the monitor's last frame, which must still be what it shows. */
+  amendFrame(amendment: { monitor: string; trees: readonly WindowTree[] }): void;
+  addInputs(events: readonly InputEvent[]): void;
   /** Many frames in one transaction, for history that comes in bulk. */
   addFrames(frames: readonly NewFrame[]): StoredFrame[];
   /** Frames that a caller gives: all of them, or none. Gives their ids. */
@@ -86,6 +99,8 @@ export function createWriter(paths: StorePaths): StoreWriter {
         for (const scene of openScenes(db)) closeScene(db, scene);
       }),
     addFrame: (frame) => write((db) => addFrame(db, files, frame)),
+    amendFrame: ({ monitor, trees }) => write((db) => amendFrame(db, monitor, trees)),
+    addInputs: (events) => write((db) => addInputs(db, events)),
     addFrames: (frames) => write((db) => frames.map((frame) => addFrame(db, files, frame))),
     addInstants: (frames) =>
       write((db) =>

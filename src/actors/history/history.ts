@@ -1,5 +1,6 @@
 import type { AnyActorLogic } from 'xstate';
 import type { Call } from '../../domain/request.ts';
+import { cancelFlag } from '../../domain/search/cancel-flag.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { HistoryProtocol } from '../protocols.ts';
@@ -23,6 +24,12 @@ export function historyActor(actors: Directory, rewrites: () => number): AnyActo
     return {
       lastFrameAt,
       search: (request, call) => search(actors, request, call),
+      elements: (query, call) =>
+        ask(actors.storeReader, 'findElements', { ...query, cancelled: cancelFlag(call.signal) }, call),
+      parsed: (query, call) =>
+        ask(actors.storeReader, 'findParsed', { ...query, cancelled: cancelFlag(call.signal) }, call),
+      inputs: (query, call) =>
+        ask(actors.storeReader, 'findInputs', { ...query, cancelled: cancelFlag(call.signal) }, call),
       picture: ({ frameId, ...how }, call) => rebuild(actors, frameId, how, call),
       async activity(query, call) {
         const { seenUntil, state } = await recorderNow(actors);

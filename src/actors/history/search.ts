@@ -1,6 +1,7 @@
 import { messageOf } from '../../domain/fault.ts';
 import { imageAllowance } from '../../domain/live/result-size.ts';
 import type { Call } from '../../domain/request.ts';
+import { cancelFlag } from '../../domain/search/cancel-flag.ts';
 import type { Page } from '../../domain/search/hit.ts';
 import { whyEmpty } from '../../domain/search/why-empty.ts';
 import { ask } from '../ask.ts';
@@ -48,8 +49,7 @@ async function find(
   const { offset, limit, oldestFirst } = request;
   const fromStart = { ...request, offset: 0, limit: offset + limit };
   const heard = request.audio ? await ask(storeReader, 'findTranscripts', fromStart, call) : NOTHING;
-  const cancelled = new Int32Array(new SharedArrayBuffer(4));
-  call.signal.addEventListener('abort', () => Atomics.store(cancelled, 0, 1));
+  const cancelled = cancelFlag(call.signal);
   // Where two streams interleave, a page's place in either is known only by merging both from the start.
   const paged = heard.total === 0;
   const seen = request.screen

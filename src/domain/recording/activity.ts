@@ -9,6 +9,8 @@ export interface ActivityQuery {
 export interface WindowActivity {
   readonly app: string;
   readonly title: string;
+  readonly url: string;
+  readonly path: string;
   /** While it had the focus and the user was there. */
   readonly activeMs: number;
   /** In which it was in front. */

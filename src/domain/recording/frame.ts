@@ -10,6 +10,7 @@ export interface FrameDetails {
   readonly windows: readonly {
     readonly app: string;
     readonly title: string;
+    readonly url: string;
     readonly focused: boolean;
     readonly lines: readonly StoredLine[];
   }[];
@@ -34,4 +35,10 @@ export function joinLines(panes: readonly (readonly StoredLine[])[]): string {
 
 export function textOfFrame({ windows }: FrameDetails): string {
   return joinLines(windows.map(({ lines }) => lines));
+}
+
+/** Whichever gave most of the words. */
+export function sourceOf(lines: readonly StoredLine[]): 'ocr' | 'accessibility' {
+  const balance = lines.reduce((sum, { text, fromTree }) => sum + (fromTree ? text.length : -text.length), 0);
+  return balance > 0 ? 'accessibility' : 'ocr';
 }

@@ -10,10 +10,23 @@ export interface Monitor {
   readonly primary: boolean;
 }
 
-export interface DesktopWindow {
-  readonly id: number;
+/** What a window is known by in the history. */
+export interface WindowName {
   readonly app: string;
   readonly title: string;
+  /** Of a browser's page, where accessibility tells it. */
+  readonly url?: string;
+  /** Of an editor's document. */
+  readonly path?: string;
+}
+
+/** The part of a window's name that counts as text on the screen. */
+export function captionOf({ title, url, path }: WindowName): string {
+  return [title, url, path].filter(Boolean).join('\n');
+}
+
+export interface DesktopWindow extends WindowName {
+  readonly id: number;
   readonly pid: number | null;
   /** What the application draws, in the desktop's coordinates. */
   readonly bounds: Rect;
@@ -36,10 +49,8 @@ export interface Layout {
 }
 
 /** A window as it lies in one picture. */
-export interface Pane {
+export interface Pane extends WindowName {
   readonly windowId: number;
-  readonly app: string;
-  readonly title: string;
   readonly focused: boolean;
   readonly furniture: boolean;
   /** In the picture's pixels, and inside it. */

@@ -14,6 +14,12 @@ export interface SearchRequest extends TimeRange {
   /** Whole names, of which the app's must be one. */
   readonly apps?: readonly string[];
   readonly window?: string;
+  /** A part of the page's URL. */
+  readonly url?: string;
+  /** What pixels showed, or what accessibility trees held. By default, both. */
+  readonly layer?: 'drawn' | 'tree';
+  /** Of a tree's text. */
+  readonly onScreen?: boolean;
   readonly monitor?: string;
   readonly focused?: boolean;
   /** A hit needs all of them. */
@@ -41,6 +47,9 @@ export interface Hit {
   readonly lastSeen: number;
   readonly app: string;
   readonly title: string;
+  readonly url: string;
+  /** `tree` when the text is a tree's own, of which pixels may have shown little. */
+  readonly source: 'ocr' | 'accessibility' | 'tree';
   readonly focused: boolean;
   readonly monitor: string;
   readonly text: string;

@@ -46,6 +46,7 @@ export const UNPLACED = 255;
 export interface StoredLine extends PlacedText {
   /** In hex, two digits a word. */
   readonly wordStarts: string;
+  readonly fromTree?: boolean;
 }
 
 /** Where each character begins, and the last ends, in pixels. Inside a word that is estimated. */

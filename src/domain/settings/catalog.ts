@@ -44,13 +44,20 @@ export const visionSettings = z.object({
   ),
 });
 
-export const TOOLSETS = ['live', 'capture', 'history', 'notes', 'export', 'sql'] as const;
+export const TOOLSETS = ['live', 'capture', 'history', 'elements', 'notes', 'export', 'sql'] as const;
 
 export const toolSettings = z.object({
   AFTERIMAGE_TOOLSETS: list
     .pipe(z.array(z.enum(TOOLSETS)))
     .describe(`some of ${TOOLSETS.join(', ')}, with commas`)
     .default([...TOOLSETS]),
+});
+
+export const elementSettings = z.object({
+  AFTERIMAGE_DEFAULT_PURPOSE: z
+    .enum(['read', 'automation'])
+    .describe('"read" or "automation"')
+    .default('read'),
 });
 
 export const exportSettings = z.object({ AFTERIMAGE_FFMPEG: z.string().default('ffmpeg') });
@@ -81,6 +88,10 @@ export const daemonSettings = z.object({
 
 export const recordingSettings = z.object({
   AFTERIMAGE_DISABLE_VISION: switchedOn.default(false),
+  AFTERIMAGE_DISABLE_ACCESSIBILITY: switchedOn.default(false),
+  AFTERIMAGE_CAPTURE_INPUT: switchedOn.default(false),
+  AFTERIMAGE_DISABLE_KEYBOARD_CAPTURE: switchedOn.default(false),
+  AFTERIMAGE_DISABLE_CLIPBOARD_CAPTURE: switchedOn.default(false),
   AFTERIMAGE_MONITORS: list.default([]),
   AFTERIMAGE_CPU_BUDGET: integer(1, 100).default(25),
   AFTERIMAGE_IDLE_CAPTURE_INTERVAL_MS: integer(100, 3_600_000).default(5000),
@@ -115,6 +126,7 @@ export const CLIENT_GROUPS = [
   pollingSettings,
   visionSettings,
   toolSettings,
+  elementSettings,
   exportSettings,
   attributionSettings,
   optOutSettings,

@@ -13,6 +13,8 @@ export interface TextLine {
    * A character ends where the next begins; the last ends with the box.
    */
   readonly offsets: readonly number[];
+  /** Its words came from the accessibility tree, and not from the model or its caches. */
+  readonly fromTree?: boolean;
 }
 
 export interface ReadRequest {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parsedSchema } from './action-hits.ts';
 
 const [text, count, minutes] = [z.string(), z.int(), z.number()];
 const window = { app_name: text, window_name: text };
@@ -54,7 +55,7 @@ export const summarySchema = z.object({
     )
     .optional(),
   guidance: z.object({ searched_endpoints: z.array(text), next_best_query: text.nullable() }).optional(),
-  parsed_context: z.array(z.never()).optional(),
+  parsed_context: z.array(parsedSchema).optional(),
 });
 
 export type Summary = z.output<typeof summarySchema>;

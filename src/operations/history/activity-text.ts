@@ -1,6 +1,7 @@
 import { excerpt } from '../../domain/search/excerpt.ts';
 import { type Content, text } from '../operation.ts';
 import { oneLine, quote } from '../quote.ts';
+import { describeParsed } from './action-hits.ts';
 import type { Summary } from './activity-shape.ts';
 import { nameOf } from './hits.ts';
 
@@ -40,8 +41,18 @@ export function presentSummary(summary: Summary): Content[] {
     ),
     ...section(
       'Windows',
-      summary.windows.slice(0, WINDOWS).map((window) => `  ${nameOf(window)}: ${window.minutes} min`),
+      summary.windows
+        .slice(0, WINDOWS)
+        .map(
+          (window) =>
+            `  ${nameOf(window)}: ${window.minutes} min${window.browser_url && `, ${oneLine(window.browser_url)}`}`,
+        ),
     ),
+    ...section(
+      'Documents',
+      summary.edited_files.map(({ path, frame_count }) => `  ${oneLine(path)}: ${frame_count} frames`),
+    ),
+    ...section('Parsed', summary.parsed_context?.map(describeParsed) ?? []),
     ...section(
       'Audio',
       audio.speakers.map(({ name, segment_count }) => `  ${oneLine(name)}: ${segment_count} segments`),

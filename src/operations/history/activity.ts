@@ -6,12 +6,13 @@ import { excerpt } from '../../domain/search/excerpt.ts';
 import { utc, utcOrNull } from '../../domain/time/format.ts';
 import { boundedRange, endTime, startTime, words } from '../fields.ts';
 import { type Context, defineOperation } from '../operation.ts';
+import { parsedJson } from './action-hits.ts';
 import { type Summary, summarySchema } from './activity-shape.ts';
 import { presentSummary } from './activity-text.ts';
 
 type Activity = HistoryProtocol['activity']['output'];
 
-const LISTED = { apps: 20, windows: 30, transcripts: 20 };
+const LISTED = { apps: 20, windows: 30, transcripts: 20, documents: 50, parsed: 10 };
 const KEY_TEXT = { least: 30, most: 300 };
 /** Enough to choose the longest from. */
 const TRANSCRIPTS_READ = 1000;
@@ -51,10 +52,10 @@ function timeSpent({
         first_seen: utc(firstSeen),
         last_seen: utc(lastSeen),
       })),
-    windows: windows.slice(0, LISTED.windows).map(({ app, title, activeMs, frames }) => ({
+    windows: windows.slice(0, LISTED.windows).map(({ app, title, url, activeMs, frames }) => ({
       app_name: app,
       window_name: title,
-      browser_url: '',
+      browser_url: url,
       minutes: minutes(activeMs),
       frame_count: frames,
     })),
@@ -75,6 +76,33 @@ function timeSpent({
         : [];
     }),
   };
+}
+
+/** Those that were in front, whether or not they were changed there. */
+function documentsOf({ windows }: Activity): Summary['edited_files'] {
+  const counts = new Map<string, number>();
+  for (const { path, frames } of windows) if (path) counts.set(path, (counts.get(path) ?? 0) + frames);
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, LISTED.documents)
+    .map(([path, frame_count]) => ({ path, frame_count }));
+}
+
+async function parsedOf(
+  { q, app_name, max_snippet_chars }: Input,
+  range: { start: number; end: number },
+  { ask, actors, url }: Context,
+): Promise<Summary['parsed_context']> {
+  const cut = { limit: max_snippet_chars, style: 'brief' } as const;
+  const query = {
+    ...range,
+    query: q,
+    apps: app_name === undefined ? [] : [app_name],
+    cut,
+    limit: LISTED.parsed,
+    offset: 0,
+  };
+  return (await ask(actors.history, 'parsed', query)).hits.map((hit) => parsedJson(hit, url));
 }
 
 function statusOf(
@@ -179,7 +207,7 @@ async function summarise(given: Input, context: Context): Promise<Summary> {
   return {
     ...spent,
     time_range: { start: utc(range.start), end: utc(range.end) },
-    edited_files: [],
+    edited_files: documentsOf(activity),
     audio_summary: {
       segment_count: heard.total,
       speakers: heard.total > 0 ? [{ name: 'Unknown', segment_count: heard.total }] : [],
@@ -208,7 +236,7 @@ async function summarise(given: Input, context: Context): Promise<Summary> {
     guidance: given.include_guidance
       ? { searched_endpoints: ['/activity-summary'], next_best_query: advice }
       : undefined,
-    parsed_context: given.include_parsed ? [] : undefined,
+    parsed_context: given.include_parsed ? await parsedOf(given, range, context) : undefined,
   };
 }
 

@@ -1,13 +1,11 @@
 import { z } from 'zod';
 import { imageAllowance } from '../../domain/live/result-size.ts';
 import { intersect } from '../../domain/pixels/rect.ts';
-import { type FrameDetails, textOfFrame } from '../../domain/recording/frame.ts';
-import { excerpt } from '../../domain/search/excerpt.ts';
+import type { FrameDetails } from '../../domain/recording/frame.ts';
 import { locate, type PlacedText } from '../../domain/search/matches.ts';
 import { parseQuery } from '../../domain/search/query.ts';
 import { utc } from '../../domain/time/format.ts';
 import {
-  count,
   describeRect,
   id,
   positionJson,
@@ -17,12 +15,11 @@ import {
   words,
 } from '../fields.ts';
 import { defineOperation, image, text } from '../operation.ts';
-import { quote, windowName } from '../quote.ts';
+import { windowName } from '../quote.ts';
+import { frameContext } from './context.ts';
 
-const CONTEXT_LENGTH = 2000;
 /** More outlines than this hide the page, and each takes time to draw. */
 const MOST_MARKS = 200;
-const URL_PATTERN = /\bhttps?:\/\/[^\s<>"'）。，]*[^\s<>"'）。，.,;:!?)\]]/g;
 
 const frameId = z.object({ frame_id: id });
 
@@ -81,53 +78,6 @@ const viewFrame = defineOperation({
       `Source: frame_id=${frame.id} | ${link}`,
     ];
     return [text(lines.join('\n')), image(picture)];
-  },
-});
-
-const frameContext = defineOperation({
-  name: 'frame-context',
-  title: "Read a past frame's text",
-  description:
-    'The text of every window in a recorded frame, and the URLs in it. Prefer it after a search, to read around a hit.',
-  effect: 'read',
-  tool: { set: 'history' },
-  routes: ['GET /frames/:frame_id/context'],
-  input: frameId.extend({
-    max_content_length: count.default(CONTEXT_LENGTH).describe('For the tool. 0 gives all.'),
-  }),
-  output: z.object({
-    frame_id: z.int(),
-    timestamp: z.string(),
-    text: z.string(),
-    nodes: z.array(z.never()),
-    urls: z.array(z.string()),
-    text_source: z.literal('ocr'),
-    link: z.string(),
-  }),
-  async run({ frame_id }, { ask, actors, url }) {
-    const frame = await ask(actors.storeReader, 'frameDetails', frame_id);
-    const all = textOfFrame(frame);
-    const urls = [...new Set(all.match(URL_PATTERN))];
-    return {
-      frame_id,
-      timestamp: utc(frame.at),
-      text: all,
-      nodes: [],
-      urls,
-      text_source: 'ocr' as const,
-      link: `${url}/frame/${frame_id}`,
-    };
-  },
-  present({ frame_id, timestamp, text: all, nodes, urls, text_source, link }, { max_content_length }) {
-    const lines = [
-      `Frame ${frame_id} (source: ${text_source})`,
-      timestamp,
-      ...(urls.length > 0 ? [`URLs:\n${quote(urls.join('\n'))}`] : []),
-      `Nodes: ${nodes.length}`,
-      `Full text:\n${quote(excerpt(all, [], max_content_length))}`,
-      `Source: frame_id=${frame_id} | ${link}`,
-    ];
-    return [text(lines.join('\n'))];
   },
 });
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { HistoryHit } from '../../actors/protocols.ts';
 import { utc } from '../../domain/time/format.ts';
 import { oneLine, quote, windowName } from '../quote.ts';
+import { describeInput, describeParsed, inputSchema, parsedSchema } from './action-hits.ts';
 import { memorySchema } from './memories.ts';
 
 /** Fields that the established format has, and that nothing here fills. */
@@ -16,24 +17,29 @@ const shared = {
   offset_index: z.int(),
 };
 
+const screenSchema = z.object({
+  frame_id: z.int(),
+  ...shared,
+  first_seen: z.string(),
+  last_seen: z.string(),
+  app_name: z.string(),
+  window_name: z.string(),
+  focused: z.boolean(),
+  text_source: z.enum(['ocr', 'accessibility']),
+  browser_url: z.string().nullable(),
+  frame_name: unused,
+  frame: z.string().nullable(),
+  frame_error: z.string().optional(),
+});
+
 export const hitSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('OCR'), content: screenSchema }),
   z.object({
-    type: z.literal('OCR'),
-    content: z.object({
-      frame_id: z.int(),
-      ...shared,
-      first_seen: z.string(),
-      last_seen: z.string(),
-      app_name: z.string(),
-      window_name: z.string(),
-      focused: z.boolean(),
-      text_source: z.literal('ocr'),
-      browser_url: unused,
-      frame_name: unused,
-      frame: z.string().nullable(),
-      frame_error: z.string().optional(),
-    }),
+    type: z.literal('UI'),
+    content: screenSchema.extend({ id: z.int(), initial_traversal_at: z.string() }),
   }),
+  z.object({ type: z.literal('Input'), content: inputSchema }),
+  z.object({ type: z.literal('Parsed'), content: parsedSchema }),
   z.object({
     type: z.literal('Audio'),
     content: z.object({
@@ -78,31 +84,35 @@ export function hitJson(hit: HistoryHit, url: string): HitJson {
       content: { chunk_id: hit.id, transcription: hit.text, ...common, device_name: hit.device, ...speech },
     };
   }
-  return {
-    type: 'OCR',
-    content: {
-      frame_id: hit.frameId,
-      ...common,
-      first_seen: utc(hit.firstSeen),
-      last_seen: utc(hit.lastSeen),
-      app_name: hit.app,
-      window_name: hit.title,
-      focused: hit.focused,
-      device_name: hit.monitor,
-      text_source: 'ocr',
-      browser_url: null,
-      frame_name: null,
-      frame: hit.picture ? Buffer.from(hit.picture.bytes).toString('base64') : null,
-      frame_error: hit.pictureProblem,
-    },
-  };
+  const content = {
+    frame_id: hit.frameId,
+    ...common,
+    first_seen: utc(hit.firstSeen),
+    last_seen: utc(hit.lastSeen),
+    app_name: hit.app,
+    window_name: hit.title,
+    focused: hit.focused,
+    device_name: hit.monitor,
+    text_source: hit.source === 'ocr' ? 'ocr' : 'accessibility',
+    browser_url: hit.url || null,
+    frame_name: null,
+    frame: hit.picture ? Buffer.from(hit.picture.bytes).toString('base64') : null,
+    frame_error: hit.pictureProblem,
+  } as const;
+  return hit.source === 'tree'
+    ? { type: 'UI', content: { id: hit.frameId, ...content, initial_traversal_at: content.first_seen } }
+    : { type: 'OCR', content };
 }
+
+export const SCREEN_TAGS = { ocr: '[Screen·ocr]', accessibility: '[Screen·a11y]' };
 
 export function nameOf({ app_name, window_name }: { app_name: string; window_name: string }): string {
   return windowName({ app: app_name, title: window_name });
 }
 
 export function describeHit({ type, content }: HitJson): string {
+  if (type === 'Input') return describeInput(content);
+  if (type === 'Parsed') return describeParsed(content);
   if (type === 'Memory') {
     const head = `[Memory #${content.id}] [${oneLine(content.tags.join(', '))}] (importance: ${content.importance})`;
     return [head, content.created_at, quote(content.content)].join('\n');
@@ -120,8 +130,9 @@ export function describeHit({ type, content }: HitJson): string {
   }
   const since = content.first_seen === content.timestamp ? '' : ` (first seen ${content.first_seen})`;
   return [
-    `[Screen·ocr] ${nameOf(content)}`,
+    `${type === 'UI' ? '[Accessibility]' : SCREEN_TAGS[content.text_source]} ${nameOf(content)}`,
     content.timestamp + since,
+    ...(content.browser_url ? [`URL: ${oneLine(content.browser_url)}`] : []),
     quote(content.text),
     ...tail,
     source(`frame_id=${content.frame_id}`),
@@ -132,9 +143,10 @@ export function describeHit({ type, content }: HitJson): string {
 export function pageHeader(
   shown: number,
   { offset, total, capped }: { offset: number; total: number; capped: boolean },
+  noun = 'Results',
 ): string {
   const more = shown > 0 && offset + shown < total ? ` (use offset=${offset + shown} for more)` : '';
-  return `Results: ${shown}/${total}${more}${capped ? `\nCounting stopped at ${total}: there are at least that many.` : ''}`;
+  return `${noun}: ${shown}/${total}${more}${capped ? `\nCounting stopped at ${total}: there are at least that many.` : ''}`;
 }
 
 export function describeRange({ start, end }: { start: string | null; end: string | null }): string {

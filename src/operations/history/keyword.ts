@@ -16,7 +16,7 @@ import {
 } from '../fields.ts';
 import { defineOperation, text } from '../operation.ts';
 import { oneLine, quote } from '../quote.ts';
-import { describeRange, linkTo, pageHeader } from './hits.ts';
+import { describeRange, linkTo, pageHeader, SCREEN_TAGS } from './hits.ts';
 
 const GROUP_MS = 120_000;
 const TEXT_LIMIT = 1000;
@@ -43,7 +43,7 @@ const matchSchema = z.object({
   confidence: z.number(),
   text: z.string(),
   url: z.string(),
-  text_source: z.enum(['ocr', 'audio']),
+  text_source: z.enum(['ocr', 'accessibility', 'audio']),
   link: z.string(),
 });
 type Match = z.output<typeof matchSchema>;
@@ -96,7 +96,8 @@ function matchJson(hit: HistoryHit, url: string): Match {
     app_name: hit.app,
     window_name: hit.title,
     confidence,
-    text_source: 'ocr',
+    url: hit.url,
+    text_source: hit.source === 'ocr' ? 'ocr' : 'accessibility',
   };
 }
 
@@ -145,7 +146,7 @@ function describeMatch({
         `${JSON.stringify(text)} ${Object.values(bounds).map((share) => share.toFixed(3))}`,
     );
   return [
-    `[Screen·ocr] [frame:${frame_id}] ${oneLine(app_name) || '?'} | ${timestamp}`,
+    `${SCREEN_TAGS[match.text_source === 'ocr' ? 'ocr' : 'accessibility']} [frame:${frame_id}] ${oneLine(app_name) || '?'} | ${timestamp}`,
     quote(match.text),
     ...(places.length > 0 ? [`Positions (left,top,width,height, 0 to 1): ${places.join('; ')}`] : []),
     `Source: frame_id=${frame_id} | ${link}`,

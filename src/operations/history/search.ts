@@ -7,8 +7,9 @@ import type { Page } from '../../domain/search/hit.ts';
 import { parseQuery } from '../../domain/search/query.ts';
 import { utcOrNull } from '../../domain/time/format.ts';
 import { parseRange, type TimeRange } from '../../domain/time/parse.ts';
-import { commaList, count, endTime, id, limit, startTime, words } from '../fields.ts';
+import { commaList, count, endTime, id, limit, paginationSchema, startTime, words } from '../fields.ts';
 import { type Content, type Context, type Declaration, defineOperation, text } from '../operation.ts';
+import { inputJson, parsedJson } from './action-hits.ts';
 import { describeHit, describeRange, type HitJson, hitJson, hitSchema, nameOf, pageHeader } from './hits.ts';
 import { memoryJson } from './memories.ts';
 
@@ -21,7 +22,9 @@ const input = z.object({
   content_type: z
     .enum(['all', 'ocr', 'audio', 'input', 'accessibility', 'memory', 'parsed'])
     .default('all')
-    .describe('all is the screen and transcripts.'),
+    .describe(
+      'all is the screen, accessibility and audio. input is clicks, typing and the clipboard. parsed is messages, mails and tasks, each once.',
+    ),
   start_time: startTime.optional(),
   end_time: endTime.optional(),
   app_name: words.optional().describe("Words of the app's name."),
@@ -42,7 +45,8 @@ const input = z.object({
     .describe('Characters of text a hit, cut around the match. 0 gives all.'),
   device_name: words.optional().describe("Part of the monitor's or device's name."),
   whole_screen: z.boolean().default(false).describe("Give every window's text, not only the matching one's."),
-  browser_url: words.optional(),
+  browser_url: words.optional().describe("Part of the page's URL."),
+  on_screen: z.boolean().optional(),
   frame_name: words.optional(),
   machine_id: words.optional(),
   filter_pii: z
@@ -54,26 +58,29 @@ type Input = z.output<typeof input>;
 
 const output = z.object({
   data: z.array(hitSchema),
-  pagination: z.object({ limit: z.int(), offset: z.int(), total: z.int(), total_is_capped: z.boolean() }),
+  pagination: paginationSchema,
   time_range: z.object({ start: z.string().nullable(), end: z.string().nullable() }),
   why_empty: z.string().optional(),
 });
 type Output = z.output<typeof output>;
 
-const ROUTE_ONLY = ['device_name', 'whole_screen', 'browser_url', 'frame_name', 'machine_id', 'filter_pii'];
+const ROUTE_ONLY = ['device_name', 'whole_screen', 'on_screen', 'frame_name', 'machine_id', 'filter_pii'];
 /** Filters on things that are not recorded. Nothing passes them. */
 const UNRECORDED = {
   speaker_ids: 'Speakers',
   speaker_name: 'Speakers',
-  browser_url: 'URLs',
   frame_name: 'Frame names',
   machine_id: 'Machine ids',
 } as const;
 
+const NO_INPUT =
+  'No input event matches. Only app switches are recorded unless the user runs `afterimage record --capture-input`.';
+const NO_PARSED =
+  'No message, mail or task matches. Only layouts that a parser knows give any: try content_type=all.';
+
 function whyHopeless(given: Input): string | undefined {
-  if (!['all', 'ocr', 'audio', 'memory'].includes(given.content_type)) {
-    return `No ${given.content_type} content is recorded. Use content_type=all.`;
-  }
+  if (given.tags !== undefined && ['input', 'accessibility', 'parsed'].includes(given.content_type))
+    return `${given.content_type} content has no tags. Leave them out.`;
   const [name, what] =
     Object.entries(UNRECORDED).find(([filter]) => Reflect.get(given, filter) !== undefined) ?? [];
   return name && `${what} are not recorded, so nothing passes ${name}. Leave it out.`;
@@ -117,16 +124,38 @@ async function find(
       whyEmpty: page.total === 0 ? 'No memory matches: try fewer words or filters.' : undefined,
     };
   }
-  const result = await ask(actors.history, 'search', {
+  const seen = {
     ...common,
     app,
     window,
-    focused,
     cut,
-    filtered: given.filter_pii,
-    screen: type !== 'audio' || focused !== undefined,
-    audio: type !== 'ocr' && (app ?? window ?? focused) === undefined,
+    url: given.browser_url,
     monitor: given.device_name,
+    filtered: given.filter_pii,
+  };
+  if (type === 'input') {
+    const page = await ask(actors.history, 'inputs', seen);
+    const hits = page.hits.map((hit): HitJson => ({ type: 'Input', content: inputJson(hit, url) }));
+    return { ...page, hits, whyEmpty: page.total === 0 ? NO_INPUT : undefined };
+  }
+  if (type === 'parsed') {
+    const page = await ask(actors.history, 'parsed', {
+      ...seen,
+      frameId: given.frame_id,
+      actorId: given.actor_id,
+    });
+    const hits = page.hits.map((hit): HitJson => ({ type: 'Parsed', content: parsedJson(hit, url) }));
+    return { ...page, hits, whyEmpty: page.total === 0 ? NO_PARSED : undefined };
+  }
+  const forcesScreen = (focused ?? given.browser_url) !== undefined;
+  const result = await ask(actors.history, 'search', {
+    ...seen,
+    focused,
+    layer: type === 'accessibility' ? 'tree' : type === 'all' ? undefined : 'drawn',
+    onScreen: given.on_screen,
+    filtered: given.filter_pii,
+    screen: type !== 'audio' || forcesScreen,
+    audio: (type === 'all' || type === 'audio') && !forcesScreen && (app ?? window) === undefined,
     wholeScreen: given.whole_screen,
     pictures: given.include_frames ? (isRoute ? 'whole' : 'fitted') : undefined,
   });
@@ -145,7 +174,7 @@ function describePage({
 }
 
 function presentFrames(hits: readonly HitJson[]): Content[] {
-  const screens = hits.flatMap((hit) => (hit.type === 'OCR' ? [hit.content] : []));
+  const screens = hits.flatMap((hit) => (hit.type === 'OCR' || hit.type === 'UI' ? [hit.content] : []));
   const shown = screens.flatMap(({ frame, frame_id, frame_error, ...hit }): Content[] => {
     if (!frame) return frame_error ? [text(frame_error)] : [];
     return [

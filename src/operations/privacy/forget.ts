@@ -21,6 +21,7 @@ const NOUNS: Readonly<Record<string, readonly [one: string, many: string]>> = {
   transcripts: ['transcript', 'transcripts'],
   memories: ['memory', 'memories'],
   tags: ['tag', 'tags'],
+  input_events: ['input event', 'input events'],
   presence_spans: ['record of the window in front', 'records of the window in front'],
 } satisfies Record<ContentKind, readonly [string, string]>;
 

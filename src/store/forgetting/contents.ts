@@ -1,6 +1,7 @@
 import type { ContentKind } from '../../domain/forgetting.ts';
 import type { Content } from './content.ts';
 import { frames, pictures, shortenedFrames } from './frames.ts';
+import { inputEvents } from './inputs.ts';
 import { memories, tags, transcripts } from './notes.ts';
 import { presenceSpans } from './presence.ts';
 
@@ -13,6 +14,7 @@ export const CONTENTS: Readonly<Record<ContentKind, Content>> = {
   memories,
   tags,
   presence_spans: presenceSpans,
+  input_events: inputEvents,
 };
 
 export function isKind(name: string): name is ContentKind {

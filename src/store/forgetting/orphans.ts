@@ -1,8 +1,8 @@
 import type { Database } from '../database.ts';
 
-/** Lines and windows are stored once and shared, so erasing a frame leaves them behind. */
+/** Lines, windows and trees are stored once and shared, so erasing a frame leaves them behind. */
 export interface Orphans {
-  readonly table: 'lines' | 'windows';
+  readonly table: 'lines' | 'windows' | 'trees';
   /** As JSON. */
   readonly ids: string;
   /** The scenes that may have taken one of them up since: these, as JSON, and any after `lastSceneId`. */
@@ -16,14 +16,16 @@ const BATCH_SIZE = 5000;
 const USES = {
   lines: (scenes: string) => `SELECT line_id FROM sightings WHERE ${scenes}`,
   windows: (scenes: string) =>
-    `SELECT window_id FROM placements WHERE ${scenes} UNION ALL SELECT window_id FROM presence WHERE window_id IS NOT NULL`,
+    `SELECT window_id FROM placements WHERE ${scenes} UNION ALL SELECT window_id FROM presence WHERE window_id IS NOT NULL
+     UNION ALL SELECT window_id FROM inputs WHERE window_id IS NOT NULL`,
+  trees: (scenes: string) => `SELECT tree_id FROM tree_spans WHERE ${scenes}`,
 };
 
 /** It reads every sighting, since an index on their lines would make each frame dearer. Call it on one snapshot. */
 export function findOrphans(db: Database): Orphans[] {
   const openScenes = JSON.stringify(db.tuples<[number]>('id', 'FROM scenes WHERE index_key IS NULL').flat());
   const lastSceneId = db.get<{ id: number | null }>('SELECT max(id) AS id FROM scenes')?.id ?? 0;
-  return (['lines', 'windows'] as const).flatMap((table) =>
+  return (['lines', 'windows', 'trees'] as const).flatMap((table) =>
     db
       .all<{ ids: string }>(
         `SELECT json_group_array(id) AS ids FROM ${table} WHERE id NOT IN (${USES[table]('true')}) GROUP BY id / ${BATCH_SIZE}`,

@@ -29,7 +29,7 @@ export const presenceSpans = defineContent<
     const [words, appWords] = [parseQuery(criteria.query), parseQuery(criteria.app)];
     const [now, { presentFrom = Number.POSITIVE_INFINITY }] = [Date.now(), criteria];
     for (const { startedAt, endedAt, app, title } of db.each<Row & { app: string; title: string }>(
-      `SELECT ${COLUMNS}, coalesce(app, '') AS app, coalesce(title, '') AS title
+      `SELECT ${COLUMNS}, coalesce(app, '') AS app, concat_ws(char(10), title, url, path) AS title
        FROM presence LEFT JOIN windows ON windows.id = window_id WHERE ended_at >= ? AND started_at <= ?`,
       ...[start, end],
     )) {

@@ -1,7 +1,6 @@
 import type { Database } from '../database.ts';
 import { closeScene, sceneTokens } from '../writing/scenes.ts';
-
-const SPAN_TABLES = ['sightings', 'placements'] as const;
+import { SPAN_TABLES } from '../writing/spans.ts';
 
 /** Spans shrink to the frames that are left, and go if none is. */
 function trimSpans(db: Database, sceneId: number): void {

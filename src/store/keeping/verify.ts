@@ -10,6 +10,7 @@ const DANGLING = {
     'frames WHERE chain_id IS NOT NULL AND chain_id NOT IN (SELECT id FROM chains)',
   'scenes have no frame': 'scenes WHERE NOT EXISTS (SELECT 1 FROM frames WHERE scene_id = scenes.id)',
   'sightings have no text': 'sightings WHERE line_id NOT IN (SELECT id FROM lines)',
+  'spans have no tree': 'tree_spans WHERE tree_id NOT IN (SELECT id FROM trees)',
   'placements have no window': 'placements WHERE window_id NOT IN (SELECT id FROM windows)',
 };
 

@@ -1,3 +1,4 @@
+import { captionOf } from '../../domain/screen/layout.ts';
 import { fold } from '../../domain/search/fold.ts';
 import type { SearchRequest } from '../../domain/search/hit.ts';
 import { hasAll, occursIn, parseQuery, type Term, termsOf } from '../../domain/search/query.ts';
@@ -5,6 +6,7 @@ import { type MatchingLine, matchScene, type Placement } from '../../domain/sear
 import type { Appearance } from '../../domain/search/stretches.ts';
 import type { Database } from '../database.ts';
 import { allOf, anyOf, indexTokens, signatureOf, termsExpression } from '../index-tokens.ts';
+import { sourcesOf } from '../sources.ts';
 import { taggedWith } from '../tags.ts';
 import type { Candidate, Wanted } from './candidates.ts';
 import { windowOf } from './frame-text.ts';
@@ -59,6 +61,8 @@ export class Examiner {
       length: text.length,
       signature: fuzzy ? 0 : signatureOf(text),
     }));
+    // With no words, a search of trees still needs the window to have one. Any of its lines has this term.
+    if (request.layer === 'tree' && probes.length === 0) probes.push({ term: 0, length: 0, signature: 0 });
     this.#probes = fuzzy ? probes.slice(0, 1) : probes.sort((a, b) => b.length - a.length);
     const frameIds = tags.length > 0 ? taggedWith(db, 'vision', tags) : undefined;
     this.#tagged = frameIds && new Set(frameIds);
@@ -105,6 +109,28 @@ export class Examiner {
         },
       );
     });
+  }
+
+  allows(windowId: number): boolean {
+    return this.#judge(windowId).allowed;
+  }
+
+  /** Every window that the filters let in, over the frames that are in the range, whatever words it has. */
+  stints(scene: Candidate): (Placement & { sceneId: number })[] {
+    const { start = Number.MIN_SAFE_INTEGER, end = Number.MAX_SAFE_INTEGER } = this.#request;
+    const frames = this.#frames(scene).filter(
+      ({ at, until }, index, all) =>
+        at <= end && (until >= start || (scene.indexKey === null && index === all.length - 1)),
+    );
+    const [from, to] = [frames[0]?.position ?? END, frames.at(-1)?.position ?? -1];
+    return this.#placements(scene.id)
+      .map((placement) => ({
+        ...placement,
+        sceneId: scene.id,
+        first: Math.max(placement.first, from),
+        last: Math.min(placement.last, to),
+      }))
+      .filter(({ allowed, first, last }) => allowed && first <= last);
   }
 
   #frames({ id, indexKey }: Candidate): FrameRow[] {
@@ -155,14 +181,16 @@ export class Examiner {
   #judge(windowId: number): Verdict {
     const known = this.#windows.get(windowId);
     if (known) return known;
-    const { app, title } = windowOf(this.#db, windowId);
-    const { apps = [] } = this.#request;
+    const window = windowOf(this.#db, windowId);
+    const { app, title } = window;
+    const { apps = [], url, layer } = this.#request;
+    const onSite = url === undefined || fold(window.url).includes(fold(url));
     // The bare desktop never has the focus, but is no answer to a search for windows without it.
     const bare = app === '' && title === '' && this.#request.focused !== undefined;
     const named = apps.length === 0 || apps.some((name) => fold(name) === fold(app));
     const verdict = {
-      allowed: named && !bare && hasAll(app, this.#appTerms) && hasAll(title, this.#titleTerms),
-      terms: this.#termsIn(title),
+      allowed: named && onSite && !bare && hasAll(app, this.#appTerms) && hasAll(title, this.#titleTerms),
+      terms: layer === 'tree' ? [] : this.#termsIn(captionOf(window)),
     };
     this.#windows.set(windowId, verdict);
     return verdict;
@@ -180,8 +208,9 @@ export class Examiner {
       const rows = this.#db
         .tuples<[number, number, number, number]>(
           `first, coalesce(last, ${END}), pane, line_id`,
-          `FROM sightings WHERE scene_id = ?1 AND signature & ?2 = ?2 AND first <= ?4 AND coalesce(last, ${END}) >= ?3`,
-          ...[sceneId, signature, from, to],
+          `FROM sightings WHERE scene_id = ?1 AND signature & ?2 = ?2 AND first <= ?4 AND coalesce(last, ${END}) >= ?3
+           AND source BETWEEN ?5 AND ?6`,
+          ...[sceneId, signature, from, to, ...sourcesOf(this.#request)],
         )
         .filter(([, , pane]) => allowed.some((placement) => placement.pane === pane));
       this.#learn(rows.map(([, , , lineId]) => lineId));
@@ -214,7 +243,7 @@ export class Examiner {
       from,
       JSON.stringify(unknown),
     )) {
-      this.#lineTerms.set(id, this.#termsIn(text));
+      this.#lineTerms.set(id, this.terms.length === 0 ? [0] : this.#termsIn(text));
     }
   }
 }

@@ -1,13 +1,15 @@
+import type { WindowName } from '../../domain/screen/layout.ts';
 import type { StoredLine } from '../../domain/search/matches.ts';
 import { inReadingOrder } from '../../domain/text/reading-order.ts';
 import type { Database } from '../database.ts';
+import { DRAWN, SOURCE, type Sources } from '../sources.ts';
 
 export interface FramePlace {
   readonly sceneId: number;
   readonly position: number;
 }
 
-const SHOWING = 'scene_id = ?1 AND first <= ?2 AND coalesce(last, ?2) >= ?2';
+export const SHOWING = 'scene_id = ?1 AND first <= ?2 AND coalesce(last, ?2) >= ?2';
 
 /** A frame's panes, from the front. */
 export function panesOf(
@@ -21,30 +23,39 @@ export function panesOf(
   );
 }
 
-/** The lines of each of these panes of a frame, in reading order. */
+/** The lines of each of these panes of a frame, in reading order. A tree's words come in the order in which they appeared. */
 export function frameLines(
   db: Database,
   { sceneId, position }: FramePlace,
   panes: readonly number[],
+  sources: Sources = DRAWN,
 ): StoredLine[][] {
-  const rows = db.tuples<[number, string, string, number, number, number, number, number]>(
-    'pane, text, hex(word_starts), percent_sure, x, y, width, height',
-    `FROM sightings CROSS JOIN lines ON lines.id = line_id WHERE ${SHOWING}`,
-    ...[sceneId, position],
+  const rows = db.tuples<[number, string, string, number, number, number, number, number, number]>(
+    'pane, text, hex(word_starts), percent_sure, x, y, width, height, source',
+    `FROM sightings CROSS JOIN lines ON lines.id = line_id WHERE ${SHOWING} AND source BETWEEN ?3 AND ?4`,
+    ...[sceneId, position, ...sources],
   );
   return panes.map((wanted) => {
     const lines = rows
       .filter(([pane]) => pane === wanted)
-      .map(([, text, wordStarts, percent, x, y, width, height]) => ({
+      .map(([, text, wordStarts, percent, x, y, width, height, source]) => ({
         text,
+        fromTree: source !== SOURCE.pixels,
         wordStarts,
         confidence: percent / 100,
         box: { x, y, width, height },
       }));
-    return inReadingOrder(lines);
+    return sources === DRAWN ? inReadingOrder(lines) : lines;
   });
 }
 
-export function windowOf(db: Database, id: number): { app: string; title: string } {
-  return db.get('SELECT app, title FROM windows WHERE id = ?', id) ?? { app: '', title: '' };
+export function windowOf(db: Database, id: number): Required<WindowName> {
+  return (
+    db.get('SELECT app, title, url, path FROM windows WHERE id = ?', id) ?? {
+      app: '',
+      title: '',
+      url: '',
+      path: '',
+    }
+  );
 }

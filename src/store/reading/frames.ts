@@ -4,7 +4,7 @@ import type { Database } from '../database.ts';
 import type { PictureFiles } from '../picture-files.ts';
 import { frameLines, panesOf, windowOf } from './frame-text.ts';
 
-function noSuchFrame(id: number): Fault {
+export function noSuchFrame(id: number): Fault {
   return new Fault('not_found', `There is no frame ${id}. Take a frame_id from a search hit.`);
 }
 

@@ -1,20 +1,22 @@
-import { Fault } from '../../domain/fault.ts';
-import { joinLines } from '../../domain/recording/frame.ts';
+import { joinLines, sourceOf } from '../../domain/recording/frame.ts';
+import { captionOf } from '../../domain/screen/layout.ts';
 import { excerpt } from '../../domain/search/excerpt.ts';
+import { fold } from '../../domain/search/fold.ts';
 import { filterOf, fitsLength, type Hit, type Page, type SearchRequest } from '../../domain/search/hit.ts';
 import { locate, type StoredLine } from '../../domain/search/matches.ts';
+import { occursIn, type Term } from '../../domain/search/query.ts';
 import { type Stretch, Stretches } from '../../domain/search/stretches.ts';
 import type { Database } from '../database.ts';
+import { treeSources } from '../sources.ts';
 import { tagsOf } from '../tags.ts';
+import { type Stoppable, stopIfCancelled } from './cancellation.ts';
 import { candidates, earliestStartFrom } from './candidates.ts';
 import { Examiner, type Found } from './examine.ts';
 import { frameLines, panesOf, windowOf } from './frame-text.ts';
 
-export interface StoreSearch extends SearchRequest {
+export interface StoreSearch extends SearchRequest, Stoppable {
   /** The recorder has seen the last stored frames still up at this time. */
   readonly seenUntil?: number;
-  /** Another thread sets its one word to stop the search. */
-  readonly cancelled?: Int32Array;
 }
 
 /**
@@ -48,13 +50,27 @@ function mirrored(found: Found): Found {
   };
 }
 
-function linesOf(
+/** What pixels showed, unless the words that were asked for are only in the window's tree. */
+function textOf(
   db: Database,
-  { sceneId, lastFrame: { position }, panes }: Found,
+  { sceneId, lastFrame: { position }, panes: matching, windowId }: Found,
   request: SearchRequest,
-): StoredLine[][] {
+  terms: readonly Term[],
+): { lines: StoredLine[][]; source: Hit['source'] } {
   const place = { sceneId, position };
-  return frameLines(db, place, request.wholeScreen ? panesOf(db, place).map(({ pane }) => pane) : panes);
+  const panes = request.wholeScreen ? panesOf(db, place).map(({ pane }) => pane) : matching;
+  const drawn = request.layer === 'tree' ? [] : frameLines(db, place, panes);
+  const told = request.layer === 'drawn' ? [] : frameLines(db, place, panes, treeSources(request.onScreen));
+  const isOnlyTold = (): boolean => {
+    const [shown, held] = [
+      fold(`${captionOf(windowOf(db, windowId))}\n${joinLines(drawn)}`),
+      fold(joinLines(told)),
+    ];
+    return terms.some((term) => occursIn(held, term) && !occursIn(shown, term));
+  };
+  return request.layer === 'tree' || (told.flat().length > 0 && isOnlyTold())
+    ? { lines: told, source: 'tree' }
+    : { lines: drawn, source: sourceOf(drawn.flat()) };
 }
 
 function toHit(
@@ -64,13 +80,15 @@ function toHit(
   request: SearchRequest,
 ): Hit {
   const frameId = newest.lastFrame.id;
-  const lines = linesOf(db, newest, request);
+  const { lines, source } = textOf(db, newest, request, examiner.terms);
   const [from, to] = [oldest.firstSeen, newest.lastSeen];
   const filter = filterOf(request);
-  const { app, title } = windowOf(db, newest.windowId);
+  const { app, title, url } = windowOf(db, newest.windowId);
   return {
     app: filter(app),
     title: filter(title),
+    url: filter(url),
+    source,
     frameId,
     size: db.get('SELECT width, height FROM frames WHERE id = ?', frameId) ?? { width: 1, height: 1 },
     firstSeen: request.oldestFirst ? -to : from,
@@ -79,7 +97,8 @@ function toHit(
     monitor: filter(newest.monitor),
     text: excerpt(filter(joinLines(lines)), examiner.terms, request.cut?.limit ?? 0, request.cut?.style),
     tags: tagsOf(db, 'vision', frameId).map(filter),
-    positions: request.positions && !request.filtered ? locate(lines.flat(), examiner.terms) : [],
+    positions:
+      request.positions && !request.filtered && source !== 'tree' ? locate(lines.flat(), examiner.terms) : [],
   };
 }
 
@@ -90,13 +109,9 @@ function toHit(
 export function search(db: Database, request: StoreSearch): Page<Hit> {
   const { limit, offset, oldestFirst } = request;
   const examiner = new Examiner(db, request, request.seenUntil);
-  const stopIfCancelled = (): void => {
-    if (request.cancelled && Atomics.load(request.cancelled, 0))
-      throw new Fault('cancelled', 'The search was stopped.');
-  };
   const anyLength = request.minLength === undefined && request.maxLength === undefined;
   const isLongEnough = (found: Found): boolean =>
-    anyLength || fitsLength(joinLines(linesOf(db, found, request)), request);
+    anyLength || fitsLength(joinLines(textOf(db, found, request, examiner.terms).lines), request);
 
   const stretches = new Stretches<Found>();
   let waiting: Found[] = [];
@@ -111,7 +126,7 @@ export function search(db: Database, request: StoreSearch): Page<Hit> {
   let work = 0;
   let totalIsCapped = false;
   for (const scene of candidates(db, examiner.wanted)) {
-    stopIfCancelled();
+    stopIfCancelled(request);
     const bound = oldestFirst ? -earliestStartFrom(db, scene) : (scene.indexKey ?? Number.POSITIVE_INFINITY);
     settle(bound);
     totalIsCapped =
@@ -126,7 +141,7 @@ export function search(db: Database, request: StoreSearch): Page<Hit> {
   if (!totalIsCapped) settle(Number.NEGATIVE_INFINITY);
 
   const hits = page().map((stretch) => {
-    stopIfCancelled();
+    stopIfCancelled(request);
     return toHit(db, stretch, examiner, request);
   });
   return { hits, total: stretches.all.length, totalIsCapped };

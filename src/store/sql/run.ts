@@ -1,6 +1,8 @@
 import { constants, DatabaseSync } from '@photostructure/sqlite';
+import { elementsOf } from '../../domain/elements/from-tree.ts';
 import { Fault, messageOf } from '../../domain/fault.ts';
 import { SQL_LIMITS, type SqlRow } from '../../domain/sql.ts';
+import { unpack } from '../packed.ts';
 import { createMatcher } from './match.ts';
 import { VIEWS } from './views.ts';
 
@@ -15,6 +17,10 @@ function authorise(action: number, table: string | null, name: string | null): n
   if (action === SQLITE_READ)
     return /^(chains|accesses|sqlite_dbpage|dbstat)$/i.test(table ?? '') ? SQLITE_DENY : SQLITE_OK;
   return action === SQLITE_SELECT || action === SQLITE_RECURSIVE ? SQLITE_OK : SQLITE_DENY;
+}
+
+function nodesAsJson(packed: Uint8Array): string {
+  return JSON.stringify(elementsOf({ tree: JSON.parse(unpack(packed)), origin: { x: 0, y: 0 } }, 0));
 }
 
 function toJson(value: unknown): SqlRow[string] {
@@ -42,6 +48,7 @@ export function runSql(database: string, query: string): SqlRow[] {
   db.exec(`PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = ${HEAP_BYTES}`);
   for (const [name, select] of Object.entries(VIEWS)) db.exec(`CREATE TEMP VIEW ${name} AS ${select}`);
   db.function('match', createMatcher());
+  db.function('tree_nodes', nodesAsJson);
   db.setAuthorizer(authorise);
   try {
     const statement = db.prepare(query);

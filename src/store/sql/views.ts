@@ -1,9 +1,22 @@
+import { FIRST_LINE_ORDER, ORDERS_IN_FRAME } from '../../domain/elements/element.ts';
+import { MOST_NODES } from '../../domain/elements/tree.ts';
+import { frameOfInput } from '../inputs.ts';
+import { DRAWN, SOURCE, type Sources, treeSources } from '../sources.ts';
+
 const time = (column: string): string => `strftime('%Y-%m-%dT%H:%M:%fZ', ${column} / 1000.0, 'unixepoch')`;
 
 const SHOWING =
   'g.scene_id = f.scene_id AND g.first <= f.position AND coalesce(g.last, f.position) >= f.position';
-const FULL_TEXT = `coalesce((SELECT group_concat(l.text, char(10) ORDER BY g.pane, g.y, g.x)
-  FROM main.sightings g CROSS JOIN main.lines l ON l.id = g.line_id WHERE ${SHOWING}), '')`;
+const textOf = ([
+  first,
+  last,
+]: Sources): string => `(SELECT group_concat(l.text, char(10) ORDER BY g.pane, g.y, g.x, g.ordinal)
+  FROM main.sightings g CROSS JOIN main.lines l ON l.id = g.line_id WHERE ${SHOWING} AND g.source BETWEEN ${first} AND ${last})`;
+const TEXT_SOURCE = `(SELECT iif(sum(iif(g.source = ${SOURCE.pixels}, -1, 1) * length(l.text)) > 0, 'accessibility', 'ocr')
+  FROM main.sightings g CROSS JOIN main.lines l ON l.id = g.line_id WHERE ${SHOWING} AND g.source <= ${SOURCE.drawnFromTree})`;
+/** As the routes number them: windows from the front. */
+const FIRST_ORDER = `${MOST_NODES} * (SELECT count(*) FROM main.tree_spans o CROSS JOIN main.placements g ON g.pane = o.pane AND ${SHOWING}
+  WHERE ${SHOWING.replaceAll('g.', 'o.')} AND g.depth < (SELECT depth FROM main.placements g WHERE g.pane = t.pane AND ${SHOWING}))`;
 
 /** Columns that we have nothing for. */
 const absent = (names: string): string =>
@@ -27,9 +40,10 @@ function searchable(name: string, from: string, names: string): string {
 export const VIEWS: Readonly<Record<string, string>> = {
   frames: `
     SELECT f.id, ${time('f.at')} AS timestamp, w.app AS app_name, w.title AS window_name, f.focused, m.name AS device_name,
-      ${FULL_TEXT} AS full_text, 'ocr' AS text_source, 0 AS offset_index, ${time('f.until')} AS last_seen, f.width, f.height,
-      ${absent(`browser_url name snapshot_path video_chunk_id accessibility_text accessibility_tree_json capture_trigger
-        document_path elements_ref_frame_id content_hash simhash machine_id`)}
+      coalesce(${textOf(DRAWN)}, '') AS full_text, ${TEXT_SOURCE} AS text_source, 0 AS offset_index, ${time('f.until')} AS last_seen, f.width, f.height,
+      nullif(w.url, '') AS browser_url, nullif(w.path, '') AS document_path, ${textOf(treeSources(undefined))} AS accessibility_text,
+      ${absent(`name snapshot_path video_chunk_id accessibility_tree_json capture_trigger
+        elements_ref_frame_id content_hash simhash machine_id`)}
     FROM main.frames f LEFT JOIN main.windows w ON w.id = f.window_id
     LEFT JOIN main.scenes s ON s.id = f.scene_id LEFT JOIN main.monitors m ON m.id = s.monitor_id`,
   ocr_text: `
@@ -37,11 +51,21 @@ export const VIEWS: Readonly<Record<string, string>> = {
       length(full_text) AS text_length FROM frames`,
   frames_fts: searchable('frames_fts', 'frames', 'full_text app_name window_name browser_url'),
   elements: `
-    SELECT f.id * 65536 + g.ordinal AS id, f.id AS frame_id, 'ocr' AS source, 'line' AS role, l.text, NULL AS parent_id, 0 AS depth,
+    SELECT f.id * ${ORDERS_IN_FRAME} + ${FIRST_LINE_ORDER} + g.ordinal AS id, f.id AS frame_id, 'ocr' AS source, 'line' AS role, l.text, NULL AS parent_id, 0 AS depth,
       1.0 * g.x / f.width AS left_bound, 1.0 * g.y / f.height AS top_bound,
       1.0 * g.width / f.width AS width_bound, 1.0 * g.height / f.height AS height_bound,
-      g.percent_sure / 100.0 AS confidence, g.y * f.width + g.x AS sort_order, NULL AS properties, 1 AS on_screen
-    FROM main.frames f CROSS JOIN main.sightings g ON ${SHOWING} CROSS JOIN main.lines l ON l.id = g.line_id`,
+      g.percent_sure / 100.0 AS confidence, ${FIRST_LINE_ORDER} + g.ordinal AS sort_order, NULL AS properties, 1 AS on_screen
+    FROM main.frames f CROSS JOIN main.sightings g ON ${SHOWING} CROSS JOIN main.lines l ON l.id = g.line_id
+    WHERE g.source = ${SOURCE.pixels}
+    UNION ALL
+    SELECT f.id * ${ORDERS_IN_FRAME} + ${FIRST_ORDER} + n.key, f.id, 'accessibility', n.value ->> 'role', nullif(n.value ->> 'text', ''),
+      f.id * ${ORDERS_IN_FRAME} + ${FIRST_ORDER} + (n.value ->> 'parentOrder'), n.value ->> 'depth',
+      1.0 * (t.x + (n.value ->> '$.box.x')) / f.width, 1.0 * (t.y + (n.value ->> '$.box.y')) / f.height,
+      1.0 * (n.value ->> '$.box.width') / f.width, 1.0 * (n.value ->> '$.box.height') / f.height,
+      NULL, ${FIRST_ORDER} + n.key, n.value ->> 'properties', n.value ->> 'onScreen'
+    FROM main.frames f CROSS JOIN main.tree_spans t ON ${SHOWING.replaceAll('g.', 't.')}
+    CROSS JOIN main.trees r ON r.id = t.tree_id CROSS JOIN json_each(tree_nodes(r.nodes)) n`,
+  elements_fts: searchable('elements_fts', 'elements', 'text role frame_id'),
   presence: `
     SELECT ${time('started_at')} AS started_at, ${time('ended_at')} AS ended_at, (ended_at - started_at) / 1000.0 AS seconds,
       state, w.app AS app_name, w.title AS window_name
@@ -68,8 +92,14 @@ export const VIEWS: Readonly<Record<string, string>> = {
   meetings: empty(
     'id meeting_start meeting_end meeting_app title attendees note detection_source created_at end_reason',
   ),
-  ui_events:
-    empty(`id timestamp session_id relative_ms event_type x y delta_x delta_y button click_count key_code modifiers
-    text_content text_length app_name app_pid window_title browser_url frame_id element_role element_name element_value
-    element_description element_automation_id element_bounds`),
+  ui_events: `
+    SELECT i.id, ${time('i.at')} AS timestamp, type AS event_type, details ->> 'x' AS x, details ->> 'y' AS y,
+      details ->> 'deltaX' AS delta_x, details ->> 'deltaY' AS delta_y, details ->> 'button' AS button,
+      details ->> 'clickCount' AS click_count, details ->> 'keyCode' AS key_code, details ->> 'modifiers' AS modifiers,
+      text AS text_content, length(text) AS text_length, w.app AS app_name, w.title AS window_title, nullif(w.url, '') AS browser_url,
+      ${frameOfInput('i.at', 'i.monitor')} AS frame_id, details ->> '$.element.role' AS element_role,
+      details ->> '$.element.name' AS element_name, details ->> '$.element.automationId' AS element_automation_id,
+      details ->> '$.element.box' AS element_bounds, ${absent('session_id relative_ms app_pid element_value element_description')}
+    FROM main.inputs i LEFT JOIN main.windows w ON w.id = i.window_id`,
+  ui_events_fts: searchable('ui_events_fts', 'ui_events', 'text_content app_name window_title element_name'),
 };

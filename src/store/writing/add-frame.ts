@@ -1,11 +1,14 @@
+import type { WindowTree } from '../../domain/elements/tree.ts';
 import { type Rect, type Size, whole } from '../../domain/pixels/rect.ts';
 import { type Pane, paneAt } from '../../domain/screen/layout.ts';
 import type { TextLine } from '../../domain/text/line.ts';
 import type { Database } from '../database.ts';
-import { signatureOf } from '../index-tokens.ts';
 import { newChainKey, type PictureFiles } from '../picture-files.ts';
-import { lineId, monitorId, windowId } from './names.ts';
+import { DRAWN, SOURCE } from '../sources.ts';
+import { monitorId, windowId } from './names.ts';
 import { closeScene, extendScene, isFull, openScenes } from './scenes.ts';
+import { boxKey, type Place, reconcile, sight } from './spans.ts';
+import { setTrees } from './trees.ts';
 
 /** Where a chain's next record goes. */
 export interface ChainEnd {
@@ -19,6 +22,8 @@ export interface Frame {
   readonly size: Size;
   readonly panes: readonly Pane[];
   readonly lines: readonly TextLine[];
+  /** All that are known for its windows, changed or not. */
+  readonly trees?: readonly WindowTree[];
   /** With no `after`, the record begins a chain. */
   readonly picture?: { readonly record: Uint8Array; readonly after?: ChainEnd };
 }
@@ -33,40 +38,11 @@ export interface StoredFrame {
   readonly chain?: ChainEnd;
 }
 
-interface Place {
-  readonly sceneId: number;
-  readonly position: number;
-}
-
-interface Row extends Rect {
-  readonly ordinal: number;
-  readonly pane: number;
-}
-
-const boxKey = ({ x, y, width, height }: Rect): string => `${x},${y},${width},${height}`;
-
-/** Keeps the spans that go on, ends those that do not, and begins the rest. */
-function reconcile<Wanted>(
-  db: Database,
-  table: 'sightings' | 'placements',
-  { sceneId, position }: Place,
-  showing: ReadonlyMap<string, Row>,
-  wanted: ReadonlyMap<string, Wanted>,
-  begin: (item: Wanted, ordinal: number) => void,
-): void {
-  for (const [key, { ordinal }] of showing) {
-    if (wanted.has(key)) continue;
-    db.run(`UPDATE ${table} SET last = ? WHERE scene_id = ? AND ordinal = ?`, position - 1, sceneId, ordinal);
-  }
-  let ordinal =
-    db.get<{ n: number | null }>(`SELECT max(ordinal) AS n FROM ${table} WHERE scene_id = ?`, sceneId)?.n ??
-    -1;
-  for (const [key, item] of wanted) if (!showing.has(key)) begin(item, ++ordinal);
-}
-
 /** Takes the panes from the front. Gives each window's number in the scene, by its native id. */
 function place(db: Database, at: Place, panes: readonly Pane[]): Map<number, number> {
-  type Placed = Row & {
+  type Placed = Rect & {
+    ordinal: number;
+    pane: number;
     nativeId: number;
     windowId: number;
     focused: number;
@@ -105,35 +81,14 @@ function place(db: Database, at: Place, panes: readonly Pane[]): Map<number, num
   return numbers;
 }
 
-function sight(db: Database, at: Place, lines: readonly (TextLine & { pane: number })[]): void {
-  const rows = db.all<Row & { text: string }>(
-    `SELECT ordinal, pane, text, x, y, width, height
-     FROM sightings JOIN lines ON lines.id = line_id WHERE scene_id = ? AND last IS NULL`,
-    at.sceneId,
-  );
-  const showing = new Map(rows.map((row) => [`${row.pane} ${boxKey(row)} ${row.text}`, row]));
-  const wanted = new Map(lines.map((line) => [`${line.pane} ${boxKey(line.box)} ${line.text}`, line]));
-  reconcile(db, 'sightings', at, showing, wanted, (line, ordinal) =>
-    db.run(
-      'INSERT INTO sightings VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
-      ...[
-        at.sceneId,
-        ordinal,
-        at.position,
-        line.pane,
-        lineId(db, line),
-        signatureOf(line.text),
-        Math.round(line.confidence * 100),
-      ],
-      ...[line.box.x, line.box.y, line.box.width, line.box.height],
-    ),
-  );
-}
-
 function nextPlace(db: Database, frame: NewFrame): Place {
   const [scene] = openScenes(db, [frame.monitor]);
   if (scene && frame.follows) extendScene(db, scene, frame.at - 1);
-  if (scene && frame.follows && !isFull(db, scene, frame.at, frame.lines.length)) {
+  const showing = (frame.trees ?? []).reduce(
+    (sum, { tree }) => sum + tree.nodes.length / 2,
+    frame.lines.length,
+  );
+  if (scene && frame.follows && !isFull(db, scene, frame.at, showing)) {
     return { sceneId: scene.id, position: scene.position + 1 };
   }
   if (scene) closeScene(db, scene);
@@ -183,8 +138,14 @@ function insertFrame(db: Database, files: PictureFiles, at: Place, frame: Frame)
   sight(
     db,
     at,
-    frame.lines.map((line) => ({ ...line, pane: paneOf(line.box) })),
+    DRAWN,
+    frame.lines.map((line) => ({
+      ...line,
+      pane: paneOf(line.box),
+      source: line.fromTree ? SOURCE.drawnFromTree : SOURCE.pixels,
+    })),
   );
+  setTrees(db, at, frame.trees ?? []);
   return { id, chain };
 }
 
@@ -203,4 +164,9 @@ export function addInstant(db: Database, files: PictureFiles, frame: Frame): Sto
   const stored = insertFrame(db, files, { sceneId: id, position: 0 }, frame);
   closeScene(db, { id });
   return stored;
+}
+
+/** For trees that were walked after their frame was stored. The monitor must not have changed since. */
+export function amendFrame(db: Database, monitor: string, trees: readonly WindowTree[]): void {
+  for (const { id, position } of openScenes(db, [monitor])) setTrees(db, { sceneId: id, position }, trees);
 }

@@ -1,3 +1,4 @@
+import { captionOf, type WindowName } from '../../domain/screen/layout.ts';
 import type { Database } from '../database.ts';
 import { indexTokens } from '../index-tokens.ts';
 
@@ -50,16 +51,16 @@ export function sceneTokens(db: Database, sceneId: number): string {
     'SELECT text FROM lines WHERE id IN (SELECT line_id FROM sightings WHERE scene_id = ?)',
     sceneId,
   );
-  const windows = db.all<{ app: string; title: string }>(
-    'SELECT app, title FROM windows WHERE id IN (SELECT window_id FROM placements WHERE scene_id = ?)',
+  const windows = db.all<WindowName>(
+    'SELECT app, title, url, path FROM windows WHERE id IN (SELECT window_id FROM placements WHERE scene_id = ?)',
     sceneId,
   );
   const words = new Set([
     ...lines.flatMap(({ text }) => indexTokens('text', text)),
-    ...windows.flatMap(({ app, title }) => [
-      ...indexTokens('text', title),
-      ...indexTokens('title', title),
-      ...indexTokens('app', app),
+    ...windows.flatMap((window) => [
+      ...indexTokens('text', captionOf(window)),
+      ...indexTokens('title', window.title),
+      ...indexTokens('app', window.app),
     ]),
   ]);
   return [...words].join(' ');

@@ -13,7 +13,7 @@ import { addPrivacyCommands, rotateKey } from './privacy.ts';
 import { record } from './record.ts';
 
 /** Established flags of `record` that ask for what is so already. Any other that promises privacy is refused. */
-const ALREADY_SO = ['audio', 'keyboard-capture', 'clipboard-capture', 'meeting-detector'].map(
+const ALREADY_SO = ['audio', 'meeting-detector'].map(
   (what) => `--disable-${what}`,
 );
 /** And those that tune something which this recorder does not have. */
@@ -83,6 +83,10 @@ export async function runCommandLine(): Promise<void> {
     .option('--retention-days <days>', 'erase what is older than this (default: 0, never)')
     .option('--retention-mode <mode>', 'media erases only pictures (the default); all erases text too')
     .option('--disk-budget <size>', 'erase the oldest to stay within this, such as 20GB')
+    .option('--disable-accessibility', "read pixels only, and leave the desktop's accessibility bus as it is")
+    .option('--capture-input', 'also record clicks, scrolls, shortcuts, typed text and the clipboard')
+    .option('--disable-keyboard-capture', 'with --capture-input, leave out shortcuts and typed text')
+    .option('--disable-clipboard-capture', 'with --capture-input, leave out the clipboard')
     .option('--disable-telemetry', 'send no traces, metrics or events, even if an OTLP endpoint is set')
     .option('--cpu-budget <percent>', 'the share of one core that reading may take on average (default: 25)')
     .option('--idle-capture-interval-ms <ms>', 'how often a still screen is checked (default: 5000)')
@@ -111,7 +115,7 @@ export async function runCommandLine(): Promise<void> {
     .command('search')
     .description('find what was on the screen')
     .argument('[words...]', 'words that were all on the screen at once')
-    .option('--type <type>', 'all, ocr, audio or memory')
+    .option('--type <type>', 'all, ocr, accessibility, audio, input, parsed or memory')
     .option('--app <words>', "words of the app's name")
     .option('--window <words>', "words of the window's title")
     .option('--since <time>', 'such as "10m ago", today or 2026-03-04')

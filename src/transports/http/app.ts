@@ -43,7 +43,7 @@ async function serve(
   // Before the body, which a caller with no key has no right to make us read.
   authorise(operation, caller);
   const { token: _, ...query } = req.query();
-  const shape = operation.tabular ? parseShape(query) : undefined;
+  const shape = operation.tabular ? parseShape(query, operation.viewNames) : undefined;
   const dispatch = {
     operation,
     arguments: { ...query, ...(await bodyOf(context, caller)), ...req.param() },
@@ -53,12 +53,14 @@ async function serve(
     signal: req.raw.signal,
   };
   const over = onRequest();
-  const { value, file } = await dispatcher
+  const { value, file, view } = await dispatcher
     .dispatch(dispatch)
     .finally(caller.transport === 'page' ? () => setTimeout(over, PAGE_LINGER_MS).unref() : over);
   if (file) return context.body(new Uint8Array(file.bytes), 200, file.headers);
   if (value === undefined) return context.body(null, 204);
   if (!shape) return context.json(value);
+  const viewed = view(shape.format);
+  if (viewed !== undefined) return context.text(viewed);
   const { body, headers } = reshape(value, shape);
   return context.body(body, 200, headers);
 }

@@ -6,8 +6,8 @@ type Route = (typeof ROUTES)[number];
 
 const asJson = (schema: unknown): object => ({ 'application/json': { schema } });
 
-const TABLE_PARAMETERS = [
-  { name: 'format', in: 'query', schema: { type: 'string', enum: FORMATS, default: 'json' } },
+const tableParameters = (views: readonly string[]): object[] => [
+  { name: 'format', in: 'query', schema: { type: 'string', enum: [...FORMATS, ...views], default: 'json' } },
   {
     name: 'fields',
     in: 'query',
@@ -46,7 +46,7 @@ function describe(route: Route): object {
     summary: operation.title,
     description: operation.description,
     security: operation.access === 'none' ? [] : undefined,
-    parameters: [...parameters, ...(operation.tabular ? TABLE_PARAMETERS : [])],
+    parameters: [...parameters, ...(operation.tabular ? tableParameters(operation.viewNames) : [])],
     requestBody:
       body.length > 0
         ? {

@@ -58,15 +58,19 @@ export interface Shape {
   readonly fields: readonly string[];
 }
 
-export function parseShape({ format = '', fields = '' }: Readonly<Record<string, string>>): Shape {
+export function parseShape(
+  { format = '', fields = '' }: Readonly<Record<string, string>>,
+  views: readonly string[],
+): Shape {
+  const formats = [...FORMATS, ...views];
   const shape = {
     format: format.toLowerCase() || 'json',
     fields: fields.split(',').flatMap((field) => field.trim() || []),
   };
-  if (!FORMATS.includes(shape.format)) {
+  if (!formats.includes(shape.format)) {
     throw new Fault(
       'invalid_arguments',
-      `format cannot be ${JSON.stringify(format.slice(0, 60))} here. Give one of ${FORMATS.join(', ')}.`,
+      `format cannot be ${JSON.stringify(format.slice(0, 60))} here. Give one of ${formats.join(', ')}.`,
     );
   }
   if (shape.fields.length > MAX_FIELDS)

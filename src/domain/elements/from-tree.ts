@@ -1,0 +1,24 @@
+import { shift } from '../pixels/rect.ts';
+import type { Element } from './element.ts';
+import { parentsOf, type WindowTree } from './tree.ts';
+
+/** A tree's nodes as elements of a picture, numbered from `firstOrder`. */
+export function elementsOf(
+  { tree: { nodes }, origin }: Omit<WindowTree, 'windowId'>,
+  firstOrder: number,
+): Element[] {
+  const elements: Element[] = [];
+  for (const [index, parentIndex] of parentsOf(nodes).entries()) {
+    const [node, parent] = [nodes[index], elements[parentIndex]];
+    if (!node) continue;
+    elements.push({
+      ...node,
+      source: 'accessibility',
+      order: firstOrder + index,
+      parentOrder: parent?.order,
+      ancestors: parent ? [...parent.ancestors, parent.role] : [],
+      box: node.box && shift(node.box, origin.x, origin.y),
+    });
+  }
+  return elements;
+}
