@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { fail, run } from './prepare.js';
 
 const succeeds = (command, ...args) => spawnSync(command, args, { stdio: 'ignore' }).status === 0;
@@ -20,6 +21,7 @@ const PACKAGES = {
   mousepad: program('mousepad'),
   i3lock: program('i3lock'),
   dbus: program('dbus-daemon'),
+  'at-spi2-core': () => existsSync('/usr/share/dbus-1/services/org.a11y.Bus.service'),
   strace: program('strace'),
   'x11-xserver-utils': program('xrandr'),
   ffmpeg: program('ffmpeg'),
@@ -33,11 +35,19 @@ export const FOR_TESTS = [
   'mousepad',
   'i3lock',
   'dbus',
+  'at-spi2-core',
   'strace',
   'x11-xserver-utils',
   'ffmpeg',
 ];
-export const FOR_BENCHMARK = [...FOR_PAGES, 'ffmpeg', 'tesseract-ocr', 'fonts-urw-base35'];
+export const FOR_BENCHMARK = [
+  ...FOR_PAGES,
+  'dbus',
+  'at-spi2-core',
+  'ffmpeg',
+  'tesseract-ocr',
+  'fonts-urw-base35',
+];
 
 /** Installs what is missing when run as root. Otherwise it prints the one command that does, and ends. */
 export function ensureSystemPackages(names, purpose) {

@@ -6,6 +6,7 @@ import type { RecorderProtocol } from '../machines/recorder.ts';
 import type { ResourceSamplerProtocol } from '../machines/resource-sampler.ts';
 import type { RetentionProtocol } from '../machines/retention.ts';
 import type { SearchSamplerProtocol } from '../machines/search-sampler.ts';
+import type { AccessibilityWorker } from '../workers/accessibility.ts';
 import type { Archivist } from '../workers/archivist.ts';
 import type { PoolWorker } from '../workers/pool.ts';
 import type { ScreenWorker } from '../workers/screen.ts';
@@ -19,6 +20,7 @@ import type { AccessLogProtocol } from './privacy/access-log.ts';
 import type { ArchiveProtocol } from './privacy/archive.ts';
 import type { GateProtocol } from './privacy/gate.ts';
 import type {
+  AccessibilityProtocol,
   ControlProtocol,
   EventsProtocol,
   ExportProtocol,
@@ -44,6 +46,7 @@ export interface Actors {
   readonly live: Address<LiveProtocol>;
   readonly vision: Address<VisionProtocol>;
   readonly screen: Address<ScreenProtocol>;
+  readonly accessibility: Address<AccessibilityProtocol>;
   readonly recorder: Address<RecorderProtocol>;
   readonly pipeline: Address<PipelineProtocol>;
   readonly history: Address<HistoryProtocol>;
@@ -62,6 +65,7 @@ export interface Actors {
   readonly archivist: WorkerAddress<ProtocolOf<Archivist>>;
   readonly wiper: WorkerAddress<ProtocolOf<Wiper>>;
   readonly screenChild: WorkerAddress<ProtocolOf<ScreenWorker>>;
+  readonly accessibilityChild: WorkerAddress<ProtocolOf<AccessibilityWorker>>;
   readonly textReader: WorkerAddress<ProtocolOf<TextWorker>>;
   readonly storeWriter: WorkerAddress<ProtocolOf<StoreWriter>>;
   readonly storeReader: WorkerAddress<ProtocolOf<StoreReader>>;
@@ -122,6 +126,7 @@ export function createDirectory(
     live: actor('live', 'live view'),
     vision: actor('vision', 'screen analysis'),
     screen: actor('screen', 'screen'),
+    accessibility: actor('accessibility', 'accessibility'),
     recorder: actor('recorder', 'recorder'),
     pipeline: actor('pipeline', 'recording pipeline'),
     history: actor('history', 'history'),
@@ -143,6 +148,7 @@ export function createDirectory(
     archivist: worker('archivist', 'archivist'),
     wiper: worker('wiper', 'wiping process'),
     screenChild: worker('screenChild', 'screen capture process'),
+    accessibilityChild: worker('accessibilityChild', 'accessibility process'),
     textReader: worker('textReader', 'text reader'),
     storeWriter: afterOpening(writer),
     storeReader: afterOpening(guarded(worker('storeReader', 'store reader'))),

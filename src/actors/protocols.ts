@@ -1,4 +1,5 @@
 import type { ElementQuery, FoundElements } from '../domain/elements/element.ts';
+import type { Glance, Refusal, Stirring, Target, Walk } from '../domain/elements/walk.ts';
 import type { InputHit } from '../domain/input/event.ts';
 import type { Counter, Inspection } from '../domain/inspection.ts';
 import type { Picture } from '../domain/live/frame-ring.ts';
@@ -16,6 +17,7 @@ import type { PresenceSpan } from '../domain/recording/presence.ts';
 import type { Agent } from '../domain/reports/attribution.ts';
 import type { CallReport } from '../domain/reports/events.ts';
 import type { Exchange } from '../domain/request.ts';
+import type { DisplayVariables } from '../domain/screen/display.ts';
 import type { DesktopWindow, Monitor } from '../domain/screen/layout.ts';
 import type { Look, LookRequest } from '../domain/screen/look.ts';
 import type { Shot, Source } from '../domain/screen/source.ts';
@@ -33,8 +35,20 @@ export interface ScreenProtocol {
   locate: Exchange<Source, Source>;
   shoot: Exchange<Source, Shot>;
   look: Exchange<LookRequest, Look>;
+  /** The variables that lead to the desktop in use. */
+  display: Exchange<undefined, DisplayVariables>;
   /** A client's environment, which may name a display that the daemon does not know of. */
   offerDisplay: Exchange<Readonly<Record<string, string>>, undefined>;
+}
+
+/** Trees and addresses come as they were read: whoever keeps or shows one cleans it first. */
+export interface AccessibilityProtocol {
+  /** Why nothing can be read at all, in which case the other requests fail. */
+  obstacle: Exchange<undefined, string | undefined>;
+  enable: Exchange<undefined, undefined>;
+  glance: Exchange<Target, Glance | Refusal>;
+  walk: Exchange<Target, Walk | Refusal>;
+  stirring: Exchange<number, Stirring>;
 }
 
 export interface View {

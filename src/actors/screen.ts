@@ -4,7 +4,7 @@ import { DisplayChoice } from '../adapters/screen/linux/display-choice.ts';
 import { Fault } from '../domain/fault.ts';
 import type { PrivacyRules } from '../domain/privacy/gate.ts';
 import type { Call, ProtocolOf } from '../domain/request.ts';
-import { DISPLAY_VARIABLES } from '../domain/screen/display.ts';
+import { DISPLAY_VARIABLES, displayVariables } from '../domain/screen/display.ts';
 import { type Layout, listable } from '../domain/screen/layout.ts';
 import { chooseMonitor, windowOf } from '../domain/screen/source.ts';
 import { daemonSettings } from '../domain/settings/catalog.ts';
@@ -69,6 +69,10 @@ export class Screen {
         this.#ask('look', { rules: this.#admit(), request }, call, request.waitMs).finally(() =>
           this.#admit(),
         ),
+      display: async () => {
+        if (!this.#isConfigured()) await this.#configure();
+        return displayVariables(this.#variables);
+      },
       offerDisplay: (env) => void this.#choice.offer(env),
     }));
   }
@@ -98,7 +102,7 @@ export class Screen {
     waitMs = 0,
   ): Promise<Child[K]['output']> {
     const order = this.#governance.intent.recording;
-    if (!this.#working || this.#working.order !== order) await this.#configure();
+    if (!this.#isConfigured()) await this.#configure();
     try {
       const output = await ask(this.#actors.screenChild, type, input, {
         ...call,
@@ -113,6 +117,10 @@ export class Screen {
       if (error.code === 'no_display') throw error;
       throw new Fault('no_display', 'The display does not answer. Capture resumes by itself when it does.');
     }
+  }
+
+  #isConfigured(): boolean {
+    return this.#working !== undefined && this.#working.order === this.#governance.intent.recording;
   }
 
   async #configure(): Promise<void> {

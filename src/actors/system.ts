@@ -6,6 +6,7 @@ import { type DaemonEvent, daemonMachine } from '../machines/daemon.ts';
 import { ChartWatch } from '../telemetry/chart-watch.ts';
 import type { Exporter } from '../telemetry/exporter.ts';
 import { logFailure } from '../telemetry/log.ts';
+import { Accessibility } from './accessibility.ts';
 import { ask } from './ask.ts';
 import { controlActor, FLUSH_DEADLINE_MS, type Host } from './control.ts';
 import { type Actors, createDirectory, type Directory } from './directory.ts';
@@ -44,6 +45,8 @@ export interface System {
 const IDLE_MS = 75_000;
 /** The text reader drops its model by itself. Its caches are worth keeping over a break. */
 const TEXT_IDLE_MS = 30 * 60_000;
+/** A new process has missed the applications' events, so every window is walked again. Reading a page must not cost that. */
+const ACCESSIBILITY_IDLE_MS = 5 * 60_000;
 
 /** Every actor of the daemon, under the root chart. */
 export function createSystem(
@@ -64,6 +67,7 @@ export function createSystem(
   const workers = new Workers((title, error) => failed('worker.died', title, error));
   const watch = new ChartWatch();
   const screen = new Screen(actors, governance);
+  const accessibility = new Accessibility(actors, governance);
   const paths = { database: folder.database, pictures: folder.pictures };
   const stopping = new AbortController();
 
@@ -74,6 +78,12 @@ export function createSystem(
       idleMs: IDLE_MS,
       watchdog: true,
       start: (title) => screen.startChild(title),
+    }),
+    accessibilityChild: workers.supervise({
+      title: actors.accessibilityChild.name,
+      idleMs: ACCESSIBILITY_IDLE_MS,
+      watchdog: true,
+      start: (title) => accessibility.startChild(title),
     }),
     textReader: workers.supervise({
       title: actors.textReader.name,
@@ -106,6 +116,7 @@ export function createSystem(
     forgetter: forgetterActor(actors, custody, folder),
     accessLog: accessLogActor(actors),
     screen: screen.actor(),
+    accessibility: accessibility.actor(),
     capture: captureSessionActor(actors),
     live: liveActor(actors),
     vision: visionActor(actors),

@@ -67,6 +67,19 @@ export class VirtualDesktop {
     }
   }
 
+  /**
+   * Starts a session bus, which starts the accessibility bus at first need. Programs launched from now on use it.
+   * Gives the variables that lead to it.
+   */
+  async startBuses(): Promise<Record<string, string>> {
+    const socket = join(this.home, 'bus');
+    const variables = { DBUS_SESSION_BUS_ADDRESS: `unix:path=${socket}`, XDG_RUNTIME_DIR: this.home };
+    Object.assign(this.env, variables);
+    await this.launch('dbus-daemon', ['--session', '--nofork', `--address=unix:path=${socket}`]);
+    await this.#eventually('the session bus', () => this.run('test', '-S', socket));
+    return variables;
+  }
+
   /** Starts a program on this desktop, in a process group of its own that `stop` ends. */
   async launch(command: string, args: readonly string[], env: NodeJS.ProcessEnv = {}): Promise<ChildProcess> {
     const program = spawn(command, args, {

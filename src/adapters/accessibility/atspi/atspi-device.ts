@@ -1,0 +1,66 @@
+import type { Glance, Silence, Stirring, Target, Walk } from '../../../domain/elements/walk.ts';
+import type { AccessibilityDevice } from '../device.ts';
+import { attributesOf } from './accessible.ts';
+import { type Bus, isTimeout } from './bus.ts';
+import { type FoundWindow, findWindow } from './find-window.ts';
+import { pageAddress } from './pages.ts';
+import { StirLog } from './stir-log.ts';
+import { TraitCache } from './traits.ts';
+import { Walker } from './walker.ts';
+
+/** Linux's accessibility, over D-Bus. */
+export class AtspiDevice implements AccessibilityDevice {
+  readonly #bus: Bus;
+  readonly #traits: TraitCache;
+  #stirs: Promise<StirLog> | undefined;
+
+  constructor(bus: Bus) {
+    this.#bus = bus;
+    this.#traits = new TraitCache(bus);
+  }
+
+  enable(): Promise<void> {
+    return this.#bus.enable();
+  }
+
+  glance(window: Target): Promise<Glance | Silence> {
+    return this.#with(window, (found) => this.#glance(found));
+  }
+
+  walk(window: Target, budgetMs: number): Promise<Walk | Silence> {
+    return this.#with(window, async (found) => {
+      if (!found.box) return 'absent';
+      const walker = new Walker(this.#bus, this.#traits, window, budgetMs);
+      const tree = await walker.walk(found.ref, found.box);
+      return tree ? { ...(await this.#glance(found)), tree } : 'absent';
+    });
+  }
+
+  async stirring(pid: number): Promise<Stirring> {
+    this.#stirs ??= StirLog.open(this.#bus).catch((error: unknown) => {
+      this.#stirs = undefined;
+      throw error;
+    });
+    return (await this.#stirs).of(pid);
+  }
+
+  close(): void {
+    this.#bus.close();
+  }
+
+  async #glance({ ref, name }: FoundWindow): Promise<Glance> {
+    // Chromium builds a page's tree only once it has been asked this.
+    const [, url] = await Promise.all([attributesOf(this.#bus, ref), pageAddress(this.#bus, ref)]);
+    return { name, url };
+  }
+
+  async #with<T>(window: Target, use: (found: FoundWindow) => Promise<T>): Promise<T | Silence> {
+    try {
+      const found = await findWindow(this.#bus, window);
+      return found ? await use(found) : 'absent';
+    } catch (error) {
+      if (isTimeout(error)) return 'hung';
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,12 @@
+import type { Glance, Silence, Stirring, Target, Walk } from '../../domain/elements/walk.ts';
+
+/** What each platform provides. It knows no privacy rules: ask it only about windows that the gate admits. */
+export interface AccessibilityDevice {
+  /** Asks the desktop's applications to expose their trees, where they wait to be asked. */
+  enable(): Promise<void>;
+  glance(window: Target): Promise<Glance | Silence>;
+  walk(window: Target, budgetMs: number): Promise<Walk | Silence>;
+  /** The first call begins the listening, and so counts as a change. */
+  stirring(pid: number): Promise<Stirring>;
+  close(): void;
+}

@@ -1,0 +1,15 @@
+import type { AccessibilityDevice } from './device.ts';
+
+/** The device for this platform and environment. Once `onLost` is called, it is of no more use. */
+export async function openAccessibility(
+  env: NodeJS.ProcessEnv,
+  onLost: () => void,
+): Promise<AccessibilityDevice> {
+  const [{ Bus }, { AtspiDevice }] = await Promise.all([
+    import('./atspi/bus.ts'),
+    import('./atspi/atspi-device.ts'),
+  ]);
+  const bus = await Bus.open(env);
+  bus.lost.addEventListener('abort', onLost);
+  return new AtspiDevice(bus);
+}
