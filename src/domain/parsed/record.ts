@@ -19,6 +19,8 @@ export interface ParsedRecord {
   readonly text: string;
   /** Who wrote it, or whose task it is. */
   readonly actor?: string;
+  /** Only some of the text was showing, so it replaces no fuller sighting. */
+  readonly partial?: boolean;
 }
 
 export interface ParseInput extends WindowName {
@@ -64,4 +66,13 @@ export function actorIdOf(name: string): number {
 export function recordIdOf(app: string, { kind, identity }: ParsedRecord): number {
   const key = `${kind}\n${app}\n${identity}`;
   return (fnv1a(key) >>> 12) * 2 ** 32 + (fnv1a(`${key.length}${key}`) >>> 0);
+}
+
+/** Two sightings of one record as one: the later, with what only the earlier showed. */
+export function joinSightings(one: ParsedHit, other: ParsedHit): ParsedHit {
+  const [later, earlier] = one.frameId >= other.frameId ? [one, other] : [other, one];
+  const isFuller = later.partial && (!earlier.partial || earlier.text.length > later.text.length);
+  const { text, partial } = isFuller ? earlier : later;
+  const { actor, actorId } = later.actor === undefined ? earlier : later;
+  return { ...later, title: later.title ?? earlier.title, text, partial, actor, actorId };
 }

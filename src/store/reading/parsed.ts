@@ -1,5 +1,6 @@
 import {
   actorIdOf,
+  joinSightings,
   type ParsedHit,
   type ParsedQuery,
   type ParsedRecord,
@@ -26,12 +27,12 @@ function recordsIn(db: Database, stint: Stint): ParsedHit[] {
     const window = windowOf(db, stint.windowId);
     const records: ParsedRecord[] = JSON.parse(unpack(packed));
     return records.reverse().map((record) => {
-      const { kind, title, text, actor } = record;
+      const { kind, title, text, actor, partial } = record;
       const ids = {
         id: recordIdOf(window.app, record),
         actorId: actor === undefined ? undefined : actorIdOf(actor),
       };
-      return { ...ids, kind, title, text, actor, window, frameId: frame.id, at: frame.at };
+      return { ...ids, kind, title, text, actor, partial, window, frameId: frame.id, at: frame.at };
     });
   });
 }
@@ -46,8 +47,10 @@ export function findParsed(db: Database, query: ParsedQuery & Stoppable): Page<P
     hasAll([hit.title, hit.actor, hit.text].join('\n'), terms) &&
     fitsLength(hit.text, query);
   const totalIsCapped = visitStints(db, query, (stints) => {
-    for (const hit of stints.flatMap((stint) => recordsIn(db, stint)).sort((a, b) => b.frameId - a.frameId))
-      if (!found.has(hit.id) && passes(hit)) found.set(hit.id, hit);
+    for (const hit of stints.flatMap((stint) => recordsIn(db, stint)).sort((a, b) => b.frameId - a.frameId)) {
+      const known = found.get(hit.id);
+      if (passes(hit)) found.set(hit.id, known ? joinSightings(known, hit) : hit);
+    }
     return found.size > offset + limit;
   });
   const filter = filterOf(query);

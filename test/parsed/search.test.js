@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { actorIdOf } from '../../src/domain/parsed/record.ts';
+import { openStore } from '../support/store.js';
+
+const node = (depth, role, text = '', more = {}) => ({
+  role,
+  text,
+  depth,
+  onScreen: true,
+  states: [],
+  properties: {},
+  ...more,
+});
+const withId = (automation_id) => ({ properties: { automation_id } });
+
+const message = (id, author, words, more) => [
+  node(1, 'listitem', '', { ...withId(`chat-messages-1-${id}`), ...more }),
+  ...(author ? [node(2, 'generic', author, withId(`message-username-${id}`))] : []),
+  node(2, 'generic', words, withId(`message-content-${id}`)),
+];
+
+function history() {
+  const store = openStore();
+  let at = 0;
+  return {
+    show(nodes, title = 'Tasks') {
+      const window = node(0, 'window', title, { box: { x: 0, y: 0, width: 900, height: 600 } });
+      const trees = [
+        {
+          windowId: 1,
+          origin: { x: 1000, y: 0 },
+          tree: { truncated: false, nodes: [window, ...nodes.flat()] },
+        },
+      ];
+      at += 1000;
+      return store.show(at, [{ app: 'Chat', title, lines: [`Screen ${at}`] }], { trees }).id;
+    },
+    find: (query) => store.reader.findParsed({ limit: 20, offset: 0, ...query }),
+  };
+}
+
+const brief = ({ hits }) => hits.map(({ actor, text }) => `${actor}: ${text}`);
+
+test('a message keeps the author and the words that only an earlier sighting showed', () => {
+  const { show, find } = history();
+  show([message(1, 'Ada', 'Cards are here'), message(2, undefined, 'Bring a cart and a rope')]);
+  const cut = { box: { x: 0, y: -50, width: 900, height: 100 } };
+  const last = show([message(2, undefined, 'and a rope', cut), message(3, 'Grace', 'ok')]);
+  expect(brief(find())).toEqual(['Grace: ok', 'Ada: Bring a cart and a rope', 'Ada: Cards are here']);
+  expect(find({ query: 'rope' }).hits).toMatchObject([{ frameId: last, actorId: actorIdOf('ada') }]);
+  expect(brief(find({ actorId: actorIdOf('Ada') }))).toEqual([
+    'Ada: Bring a cart and a rope',
+    'Ada: Cards are here',
+  ]);
+  expect(brief(find({ frameId: last }))).toEqual(['Grace: ok', 'undefined: and a rope']);
+});
+
+test("a search by an author's name finds a follow-up, and pages do not overlap", () => {
+  const { show, find } = history();
+  show([message(1, 'Ada', 'one'), message(2, undefined, 'two'), message(3, 'Grace', 'three')]);
+  show([message(3, 'Grace', 'three'), message(4, 'Ada', 'four')], '(1) Tasks');
+  const pages = [0, 2].map((offset) => find({ query: 'ada', limit: 2, offset }));
+  expect(pages.map(brief)).toEqual([['Ada: four', 'Ada: two'], ['Ada: one']]);
+  expect(pages.map(({ total }) => total)).toEqual([3, 3]);
+});
+
+test('a task is as it was last seen in the range', () => {
+  const { show, find } = history();
+  for (const states of [[], [], ['checked']])
+    show([
+      node(1, 'list'),
+      node(2, 'listitem'),
+      node(3, 'checkbox', '', { states }),
+      node(3, 'text', 'Oil the gears'),
+    ]);
+  const texts = (query) => find(query).hits.map(({ text }) => text);
+  expect([texts({ query: 'gears' }), texts({ end: 2500 })]).toEqual([
+    ['[x] Oil the gears'],
+    ['[ ] Oil the gears'],
+  ]);
+});
