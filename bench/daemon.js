@@ -79,6 +79,18 @@ export class Daemon {
     await until('the daemon to read its backlog', done, { everyMs: 250, timeoutMs: 300_000 });
   }
 
+  async pause() {
+    await this.#command('pause');
+    await this.catchUp();
+  }
+
+  /** Returns once the screen as it is has been read. */
+  async resume() {
+    await this.#command('resume');
+    await until('recording', async () => (await this.json('/health')).recording.state === 'recording');
+    await this.catchUp();
+  }
+
   async search(query) {
     return (await this.json('/search', query)).data;
   }

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { VirtualDesktop } from '../dist/adapters/virtual-desktop/desktop.js';
@@ -17,23 +17,28 @@ Writes a year of history and a tenth of one, and times REST queries on both whil
 Writing takes about half an hour and 3 GB. With --keep, the histories stay in DIR for the next run.`;
 
 const ROUNDS = 200;
+const TURNS = 2;
 const WARM_UP_ROUNDS = 10;
 /** A page of the search-content tool. */
 const PAGE = { limit: 10, max_content_length: 1000 };
 const MUST = { p95Ms: 50, ratio: 2 };
 
-/** Each question goes to both daemons in turn, so that whatever else the machine does falls on both alike. */
+/** The daemons take turns, so that whatever else the machine does falls on both alike. Only the one being asked records. */
 async function timeQuestions(subjects) {
   const times = {};
-  for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-    for (const kind of Object.keys(subjects[0].questions)) {
-      times[kind] ??= subjects.map(() => []);
-      for (const [index, { daemon, questions }] of subjects.entries()) {
-        const [path, query] = questions[kind]();
-        const started = performance.now();
-        await daemon.json(path, { ...PAGE, ...query });
-        if (round >= 0) times[kind][index].push(performance.now() - started);
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const [index, { daemon, questions }] of subjects.entries()) {
+      await daemon.resume();
+      for (let round = -WARM_UP_ROUNDS; round < ROUNDS / TURNS; round++) {
+        for (const [kind, question] of Object.entries(questions)) {
+          const [path, query] = question();
+          const started = performance.now();
+          await daemon.json(path, { ...PAGE, ...query });
+          times[kind] ??= subjects.map(() => []);
+          if (round >= 0) times[kind][index].push(performance.now() - started);
+        }
       }
+      await daemon.pause();
     }
   }
   return times;
@@ -87,6 +92,8 @@ async function main() {
   await desktop.xdotool('type', 'while sleep 0.5; do date "+job %N finished at %T"; done\n');
   const subjects = [];
   for (const history of histories) {
+    // A kept history may have been left paused.
+    rmSync(join(history.home, 'intent.json'), { force: true });
     subjects.push({
       history,
       daemon: await Daemon.start(desktop, history.home),
@@ -95,7 +102,10 @@ async function main() {
   }
   const stored = () =>
     Promise.all(subjects.map(async ({ daemon }) => (await daemon.pipeline()).frames_stored));
-  for (const { daemon } of subjects) await daemon.catchUp();
+  for (const { daemon } of subjects) {
+    await daemon.catchUp();
+    await daemon.pause();
+  }
   const before = await stored();
   const times = await timeQuestions(subjects);
   report(

@@ -36,10 +36,14 @@ export class Database {
 
   /** Rows as arrays, in no set order. They cross from SQLite as one JSON text, several times faster than one by one. */
   tuples<Row extends Value[]>(columns: string, from: string, ...values: Value[]): Row[] {
-    return JSON.parse(
-      this.get<{ rows: string }>(`SELECT json_group_array(json_array(${columns})) AS rows ${from}`, ...values)
-        ?.rows ?? '[]',
+    // The binding gives SQLite each number as a float, which it would convert again for every row that it compares.
+    const exact = values.map((value) =>
+      typeof value === 'number' && Number.isSafeInteger(value) ? BigInt(value) : value,
     );
+    const found: { rows: string } | undefined = this.#prepared(
+      `SELECT json_group_array(json_array(${columns})) AS rows ${from}`,
+    ).get(...exact);
+    return JSON.parse(found?.rows ?? '[]');
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {

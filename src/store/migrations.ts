@@ -171,6 +171,13 @@ const STEPS: readonly string[] = [
     keys TEXT
   ) STRICT;
   `,
+  `
+  -- See word-times.ts. A scene with no row is examined in full.
+  CREATE TABLE word_times (
+    scene_id INTEGER PRIMARY KEY,
+    slots BLOB NOT NULL
+  ) STRICT;
+  `,
 ];
 
 export const FORMAT = STEPS.length;

@@ -1,5 +1,4 @@
 import { basename, dirname, join } from 'node:path';
-import { asideName, moveHistory, REPLACED } from './keeping/files.ts';
 import { erasingMarker } from '../domain/forgetting.ts';
 import type { Memory, MemoryChange, NewMemory, Tagging, Transcript } from '../domain/notes.ts';
 import type { Access } from '../domain/privacy/access.ts';
@@ -7,6 +6,7 @@ import type { PresenceSpan } from '../domain/recording/presence.ts';
 import { addAccesses } from './accesses.ts';
 import { Database, storeFault } from './database.ts';
 import { createEraser, type Eraser } from './forgetting/eraser.ts';
+import { asideName, moveHistory, REPLACED } from './keeping/files.ts';
 import { addMemory, changeMemory, deleteMemory } from './memories.ts';
 import { checkFormat, migrate } from './migrations.ts';
 import { PictureFiles } from './picture-files.ts';
@@ -44,7 +44,8 @@ export interface StoreWriter extends Eraser {
 /** A new store numbers its chains from 1, and would write over the pictures of one that the user has moved away. */
 function setOldPicturesAside({ pictures }: StorePaths): void {
   const home = dirname(pictures);
-  if (new PictureFiles(pictures).list().length > 0) moveHistory(home, join(home, REPLACED, asideName(Date.now())), [basename(pictures)]);
+  if (new PictureFiles(pictures).list().length > 0)
+    moveHistory(home, join(home, REPLACED, asideName(Date.now())), [basename(pictures)]);
 }
 
 function open(paths: StorePaths): Database {

@@ -239,7 +239,9 @@ test('a new rule and a forget end the use of frames that the live tools were hol
   const app = new App({ display: desktop.display });
   const mcp = await app.connect();
   await mcp.ok('start_capture', { mode: 'fullscreen' });
-  const held = async () => (await mcp.ok('view_screen', { changes_only: true })).text + (await mcp.ok('analyze_screen', { query: '?' })).text;
+  const held = async () =>
+    (await mcp.ok('view_screen', { changes_only: true })).text +
+    (await mcp.ok('analyze_screen', { query: '?' })).text;
   const hold = async (text) => {
     await showInTerminal(desktop, text);
     await mcp.ok('wait_for_screen', { text });

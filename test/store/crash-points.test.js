@@ -214,7 +214,10 @@ test('a vault names a file that it could not remove, and follows no link', () =>
 test("a new database never writes over an old one's pictures", () => {
   const home = historyOf('gooseberry');
   const picture = filesIn(home)['pictures/0/1.chain'];
-  for (const name of fs.readdirSync(home).filter((name) => name.startsWith('history'))) fs.rmSync(join(home, name));
+  for (const name of fs.readdirSync(home).filter((name) => name.startsWith('history')))
+    fs.rmSync(join(home, name));
   createWriter(pathsOf(home)).recover();
-  expect(Object.entries(filesIn(home)).filter(([name]) => name.endsWith('.chain'))).toEqual([[expect.stringMatching(/^replaced/), picture]]);
+  expect(Object.entries(filesIn(home)).filter(([name]) => name.endsWith('.chain'))).toEqual([
+    [expect.stringMatching(/^replaced/), picture],
+  ]);
 });

@@ -35,7 +35,10 @@ const LOCK_PATIENCE_MS = 10_000;
 /** With no signal: a worker that is moving files is always waited for. */
 const long = ({ trace }: Call) => ({ trace, deadlineMs: LONG_WORK_MS });
 
-const copyOf = (folder: string, { signal }: Call, stopped: AbortSignal) => ({ folder, cancelled: cancelFlag(AbortSignal.any([signal, stopped])) });
+const copyOf = (folder: string, { signal }: Call, stopped: AbortSignal) => ({
+  folder,
+  cancelled: cancelFlag(AbortSignal.any([signal, stopped])),
+});
 
 async function verify({ archivist, storeWriter }: Directory, call: Call): Promise<Verdict> {
   const database = await ask(storeWriter, 'savePresence', [])
@@ -76,9 +79,14 @@ export function archiveActor(actors: Directory, custody: Custody, workers: Worke
     async lock(passphrase, call) {
       // The user must not walk away from a lock that is only waiting.
       if (!(await custody.isFreeWithin(LOCK_PATIENCE_MS)))
-        throw new Fault('unavailable', 'Nothing was locked: a backup, a check or a forget is under way. Try again when it has ended. `afterimage pause` stops capture now.');
+        throw new Fault(
+          'unavailable',
+          'Nothing was locked: a backup, a check or a forget is under way. Try again when it has ended. `afterimage pause` stops capture now.',
+        );
       return whileOpen(call, () =>
-        custody.whileShut('vault', actors, workers, () => ask(archivist, 'lock', passphrase, long(call))).catch(explained('locked')),
+        custody
+          .whileShut('vault', actors, workers, () => ask(archivist, 'lock', passphrase, long(call)))
+          .catch(explained('locked')),
       );
     },
     unlock: (passphrase, call) =>

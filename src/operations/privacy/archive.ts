@@ -6,7 +6,12 @@ const DEADLINE_MS = 6 * 3_600_000;
 const DAMAGE_SHOWN = 20;
 
 const passphrase = z.string().max(1000);
-const sealed = z.object({ locked: z.boolean(), files: z.int(), bytes: z.int(), unremoved: z.array(z.string()).optional() });
+const sealed = z.object({
+  locked: z.boolean(),
+  files: z.int(),
+  bytes: z.int(),
+  unremoved: z.array(z.string()).optional(),
+});
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 const vaultStatus = defineOperation({
@@ -46,7 +51,9 @@ const lockVault = defineOperation({
     text(
       `Locked ${megabytes(bytes)} and every picture. Nothing is recorded until \`afterimage vault unlock\`.`,
     ),
-    ...unremoved.map((path) => text(`${path} is in the vault, but its plain copy could not be removed. Remove it yourself.`)),
+    ...unremoved.map((path) =>
+      text(`${path} is in the vault, but its plain copy could not be removed. Remove it yourself.`),
+    ),
   ],
 });
 

@@ -1,5 +1,5 @@
 import type { Database } from '../database.ts';
-import { closeScene, sceneTokens } from '../writing/scenes.ts';
+import { closeScene, documentOf, sceneTokens } from '../writing/scenes.ts';
 
 const SPAN_TABLES = ['sightings', 'placements'] as const;
 
@@ -28,8 +28,9 @@ export function editScene(db: Database, id: number, edit: () => void): void {
     db.run(
       "INSERT INTO scene_words (scene_words, rowid, tokens) VALUES ('delete', CAST(? AS INTEGER), ?)",
       key,
-      sceneTokens(db, id),
+      documentOf(sceneTokens(db, id)),
     );
+    db.run('DELETE FROM word_times WHERE scene_id = ?', id);
     db.run('UPDATE scenes SET index_key = NULL WHERE id = ?', id);
   }
   edit();

@@ -44,7 +44,8 @@ export function copyHistory(from: string, to: string, cancelled?: Int32Array): C
   return withDatabase(to, (db) => {
     let missing = 0;
     for (const { id } of db.each<{ id: number }>('SELECT id FROM chains')) {
-      if (cancelled && Atomics.load(cancelled, 0)) throw new Fault('cancelled', 'The copy was stopped, and nothing of it is left.');
+      if (cancelled && Atomics.load(cancelled, 0))
+        throw new Fault('cancelled', 'The copy was stopped, and nothing of it is left.');
       mkdirSync(dirname(target.pathOf(id)), { recursive: true, mode: 0o700 });
       try {
         copyFileSync(source.pathOf(id), target.pathOf(id));

@@ -1,14 +1,14 @@
 import {
   chmodSync,
-  lstatSync,
-  mkdirSync,
-  renameSync,
   closeSync,
   existsSync,
   fstatSync,
   fsyncSync,
+  lstatSync,
+  mkdirSync,
   openSync,
   readdirSync,
+  renameSync,
   rmSync,
   writeSync,
 } from 'node:fs';

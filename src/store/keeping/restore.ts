@@ -20,7 +20,10 @@ export function settleRestore(home: string): void {
     } catch (error) {
       moveHistory(aside, home);
       rmSync(stage, { recursive: true });
-      throw new Fault('unavailable', `The present history could not be moved aside (${messageOf(error)}), so nothing was restored or changed.`);
+      throw new Fault(
+        'unavailable',
+        `The present history could not be moved aside (${messageOf(error)}), so nothing was restored or changed.`,
+      );
     }
     renameSync(join(stage, MOVING_OUT), join(stage, MOVING_IN));
     syncFolder(stage);

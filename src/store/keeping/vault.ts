@@ -72,7 +72,9 @@ export function settleVault(home: string): string[] {
   rmSync(join(home, DRAFT), { force: true });
   if (!existsSync(join(home, LIST))) return [];
   // A last line with no end was never acted on.
-  const lines = existsSync(join(home, VAULT)) ? readFileSync(join(home, LIST), 'utf8').split('\n').slice(0, -1) : [];
+  const lines = existsSync(join(home, VAULT))
+    ? readFileSync(join(home, LIST), 'utf8').split('\n').slice(0, -1)
+    : [];
   const left = lines.flatMap((line) => {
     const path = join(home, JSON.parse(line));
     try {

@@ -8,7 +8,7 @@ import { joinLines } from '../../domain/recording/frame.ts';
 import { fold } from '../../domain/search/fold.ts';
 import type { Span } from '../../domain/time/spans.ts';
 import type { Database } from '../database.ts';
-import { type FramePlace, frameLines, panesOf, windowOf } from './frame-text.ts';
+import { type FramePlace, frameLines, panesOf, windowOf, windowsOf } from './frame-text.ts';
 import { whereabouts } from './presence.ts';
 
 const WINDOWS_WITH_TEXT = 20;
@@ -24,6 +24,19 @@ function lastText(db: Database, frameId: number): { at: number; frameId: number;
 }
 
 export function activity(db: Database, query: ActivityQuery & { seenUntil?: number }): Activity {
+  const spans = whereabouts(db, query).filter(({ state }) => state === 'active');
+  const framed = db.tuples<
+    [windowId: number, frames: number, start: number, end: number, lastFrameId: number]
+  >(
+    'window_id, frames, start, end, last',
+    `FROM (SELECT window_id, count(*) AS frames, min(at) AS start, max(at) AS end, max(id) AS last
+      FROM frames WHERE at BETWEEN ? AND ? GROUP BY window_id)`,
+    ...[query.start, query.end],
+  );
+  const names = windowsOf(db, [
+    ...spans.map(({ windowId }) => windowId),
+    ...framed.map(([windowId]) => windowId),
+  ]);
   const sums = new Map<number, WindowActivity & { lastFrameId: number }>();
   const count = (
     windowId: number,
@@ -34,7 +47,7 @@ export function activity(db: Database, query: ActivityQuery & { seenUntil?: numb
   ): void => {
     const sum = sums.get(windowId);
     sums.set(windowId, {
-      ...(sum ?? windowOf(db, windowId)),
+      ...(sum ?? names.get(windowId) ?? windowOf(db, windowId)),
       activeMs: (sum?.activeMs ?? 0) + activeMs,
       frames: (sum?.frames ?? 0) + frames,
       firstSeen: Math.min(sum?.firstSeen ?? seen.start, seen.start),
@@ -42,14 +55,8 @@ export function activity(db: Database, query: ActivityQuery & { seenUntil?: numb
       lastFrameId,
     });
   };
-  for (const span of whereabouts(db, query).filter(({ state }) => state === 'active'))
-    count(span.windowId, span, span.end - span.start, 0, 0);
-  const framed = db.all<Span & { windowId: number; frames: number; lastFrameId: number }>(
-    `SELECT window_id AS windowId, count(*) AS frames, min(at) AS start, max(at) AS end, max(id) AS lastFrameId
-     FROM frames WHERE at BETWEEN ? AND ? GROUP BY window_id`,
-    ...[query.start, query.end],
-  );
-  for (const row of framed) count(row.windowId, row, 0, row.frames, row.lastFrameId);
+  for (const span of spans) count(span.windowId, span, span.end - span.start, 0, 0);
+  for (const [windowId, frames, start, end, last] of framed) count(windowId, { start, end }, 0, frames, last);
 
   const windows = [...sums.values()]
     .filter(({ app }) => fold(app) === fold(query.app ?? app))

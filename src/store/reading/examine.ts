@@ -6,6 +6,7 @@ import type { Appearance } from '../../domain/search/stretches.ts';
 import type { Database } from '../database.ts';
 import { allOf, anyOf, indexTokens, signatureOf, termsExpression } from '../index-tokens.ts';
 import { taggedWith } from '../tags.ts';
+import { mayMeet } from '../word-times.ts';
 import type { Candidate, Wanted } from './candidates.ts';
 import { windowOf } from './frame-text.ts';
 
@@ -42,6 +43,8 @@ export class Examiner {
   readonly #titleTerms: readonly Term[];
   readonly #tagged: ReadonlySet<number> | undefined;
   readonly #probes: readonly { readonly term: number; readonly signature: number }[];
+  /** The tokens that a frame must have at once. */
+  readonly #together: readonly string[];
   readonly #windows = new Map<number, Verdict>();
   readonly #lineTerms = new Map<number, readonly number[]>();
 
@@ -62,10 +65,17 @@ export class Examiner {
     this.#probes = fuzzy ? probes.slice(0, 1) : probes.sort((a, b) => b.length - a.length);
     const frameIds = tags.length > 0 ? taggedWith(db, 'vision', tags) : undefined;
     this.#tagged = frameIds && new Set(frameIds);
+    const named = [
+      ...this.#appTerms.flatMap(({ text }) => indexTokens('app', text)),
+      ...this.#titleTerms.flatMap(({ text }) => indexTokens('title', text)),
+    ];
+    this.#together = [
+      ...named,
+      ...(fuzzy ? [] : this.terms.flatMap(({ text }) => indexTokens('text', text))),
+    ];
     const match = [
       termsExpression(this.terms, fuzzy),
-      allOf(this.#appTerms.flatMap(({ text }) => indexTokens('app', text))),
-      allOf(this.#titleTerms.flatMap(({ text }) => indexTokens('title', text))),
+      allOf(named),
       anyOf(apps.map((app) => allOf(indexTokens('app', app)))),
     ];
     this.wanted = { ...request, frameIds, match: match.filter(Boolean).join(' AND ') };
@@ -74,6 +84,7 @@ export class Examiner {
   examine(scene: Candidate): Found[] {
     const { monitor = '', start = Number.MIN_SAFE_INTEGER, end = Number.MAX_SAFE_INTEGER } = this.#request;
     if (!fold(scene.monitor).includes(fold(monitor))) return [];
+    if (!mayMeet(this.#db, scene.id, this.#together)) return [];
     const placements = this.#placements(scene.id);
     if (!placements.some(({ allowed }) => allowed)) return [];
     const lines = this.#lines(scene.id, placements);

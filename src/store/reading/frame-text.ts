@@ -48,3 +48,14 @@ export function frameLines(
 export function windowOf(db: Database, id: number): { app: string; title: string } {
   return db.get('SELECT app, title FROM windows WHERE id = ?', id) ?? { app: '', title: '' };
 }
+
+/** A day has hundreds, and one query for all costs a tenth of one for each. */
+export function windowsOf(db: Database, ids: readonly number[]): Map<number, ReturnType<typeof windowOf>> {
+  const from = 'FROM json_each(?) CROSS JOIN windows w ON w.id = value';
+  const rows = db.tuples<[number, string, string]>(
+    'w.id, app, title',
+    from,
+    JSON.stringify([...new Set(ids)]),
+  );
+  return new Map(rows.map(([id, app, title]) => [id, { app, title }]));
+}

@@ -1,5 +1,6 @@
 import type { Database } from '../database.ts';
 import { indexTokens } from '../index-tokens.ts';
+import { saveWordTimes, slicesOf } from '../word-times.ts';
 
 /** A search reads every sighting of each scene that it examines. This many take about a millisecond. */
 const MAX_SIGHTINGS = 800;
@@ -44,26 +45,42 @@ export function isFull(db: Database, scene: OpenScene, at: number, linesShowing:
   );
 }
 
-/** A scene's document in the index. */
-export function sceneTokens(db: Database, sceneId: number): string {
-  const lines = db.all<{ text: string }>(
-    'SELECT text FROM lines WHERE id IN (SELECT line_id FROM sightings WHERE scene_id = ?)',
+/** A scene's tokens, each with the slices of the scene in which it was up. */
+export function sceneTokens(db: Database, sceneId: number): Map<string, number> {
+  const end =
+    db.get<{ n: number | null }>('SELECT max(position) AS n FROM frames WHERE scene_id = ?', sceneId)?.n ?? 0;
+  const merge = (into: Map<string, number>, keys: readonly string[], slices: number): void => {
+    for (const key of keys) into.set(key, (into.get(key) ?? 0) | slices);
+  };
+  const [lines, tokens] = [new Map<string, number>(), new Map<string, number>()];
+  for (const [first, last, text] of db.tuples<[number, number | null, string]>(
+    'first, last, text',
+    'FROM sightings CROSS JOIN lines ON lines.id = line_id WHERE scene_id = ?',
     sceneId,
-  );
-  const windows = db.all<{ app: string; title: string }>(
-    'SELECT app, title FROM windows WHERE id IN (SELECT window_id FROM placements WHERE scene_id = ?)',
+  ))
+    merge(lines, [text], slicesOf(first, last, end));
+  for (const [text, slices] of lines) merge(tokens, indexTokens('text', text), slices);
+  for (const { first, last, ...window } of db.all<{
+    first: number;
+    last: number | null;
+    app: string;
+    title: string;
+  }>(
+    'SELECT first, last, app, title FROM placements CROSS JOIN windows w ON w.id = window_id WHERE scene_id = ?',
     sceneId,
-  );
-  const words = new Set([
-    ...lines.flatMap(({ text }) => indexTokens('text', text)),
-    ...windows.flatMap(({ app, title }) => [
-      ...indexTokens('text', title),
-      ...indexTokens('title', title),
-      ...indexTokens('app', app),
-    ]),
-  ]);
-  return [...words].join(' ');
+  )) {
+    const named = [
+      ...indexTokens('text', window.title),
+      ...indexTokens('title', window.title),
+      ...indexTokens('app', window.app),
+    ];
+    merge(tokens, named, slicesOf(first, last, end));
+  }
+  return tokens;
 }
+
+/** The scene's document in the index. */
+export const documentOf = (tokens: ReadonlyMap<string, number>): string => [...tokens.keys()].join(' ');
 
 /** Indexes a scene as one document. Until then, searches read it directly, so a frame costs no index write. */
 export function closeScene(db: Database, scene: { readonly id: number }): void {
@@ -74,5 +91,7 @@ export function closeScene(db: Database, scene: { readonly id: number }): void {
     key += 1 + Math.floor(Math.random() * reach);
   }
   db.run('UPDATE scenes SET index_key = ? WHERE id = ?', key, scene.id);
-  db.run('INSERT INTO scene_words (rowid, tokens) VALUES (?, ?)', key, sceneTokens(db, scene.id));
+  const tokens = sceneTokens(db, scene.id);
+  db.run('INSERT INTO scene_words (rowid, tokens) VALUES (?, ?)', key, documentOf(tokens));
+  saveWordTimes(db, scene.id, tokens);
 }

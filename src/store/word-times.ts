@@ -1,0 +1,44 @@
+import type { Database } from './database.ts';
+import { fnv1a } from './index-tokens.ts';
+
+/**
+ * The index says that a scene had two words, but most such scenes never had both at once, and examining one to learn
+ * that takes half a millisecond. So a closed scene keeps a hash table from tokens to the sixteenths of it in which they
+ * were up. Tokens that collide share their bits, which can only let a scene through.
+ *
+ *     "deploy"   0011110000000000
+ *     "failed"   0000000001110000    nothing in common: skipped
+ */
+const SLICES = 16;
+const SLOT_BYTES = 2;
+
+/** The slices that a span of positions touches, in a scene whose last position is `end`. */
+export function slicesOf(first: number, last: number | null, end: number): number {
+  const sliceAt = (position: number): number => Math.floor((Math.min(position, end) * SLICES) / (end + 1));
+  return 2 ** (sliceAt(last ?? end) + 1) - 2 ** sliceAt(first);
+}
+
+const offsetOf = (token: string, bytes: number): number =>
+  ((fnv1a(token) >>> 0) % (bytes / SLOT_BYTES)) * SLOT_BYTES;
+
+export function saveWordTimes(db: Database, sceneId: number, tokens: ReadonlyMap<string, number>): void {
+  // When all were up throughout, as in a scene of one frame, there is nothing to tell apart.
+  if (new Set(tokens.values()).size < 2) return;
+  const table = Buffer.alloc(tokens.size * SLOT_BYTES);
+  for (const [token, slices] of tokens) {
+    const at = offsetOf(token, table.length);
+    table.writeUInt16LE(table.readUInt16LE(at) | slices, at);
+  }
+  db.run('INSERT INTO word_times VALUES (?, ?)', sceneId, table);
+}
+
+export function mayMeet(db: Database, sceneId: number, tokens: readonly string[]): boolean {
+  const table =
+    tokens.length > 1 &&
+    db.get<{ slots: Uint8Array }>('SELECT slots FROM word_times WHERE scene_id = ?', sceneId)?.slots;
+  if (!table) return true;
+  const view = new DataView(table.buffer, table.byteOffset, table.length);
+  return (
+    tokens.reduce((common, token) => common & view.getUint16(offsetOf(token, table.length), true), -1) !== 0
+  );
+}
