@@ -32,13 +32,29 @@ export function saveWordTimes(db: Database, sceneId: number, tokens: ReadonlyMap
   db.run('INSERT INTO word_times VALUES (?, ?)', sceneId, table);
 }
 
-export function mayMeet(db: Database, sceneId: number, tokens: readonly string[]): boolean {
+export function lastPosition(db: Database, sceneId: number): number {
+  return (
+    db.get<{ n: number | null }>('SELECT max(position) AS n FROM frames WHERE scene_id = ?', sceneId)?.n ?? 0
+  );
+}
+
+/** The first and last positions at which all the tokens may have been up, or nothing if they never were. */
+export function whenTogether(
+  db: Database,
+  sceneId: number,
+  tokens: readonly string[],
+): [number, number] | undefined {
   const table =
     tokens.length > 1 &&
     db.get<{ slots: Uint8Array }>('SELECT slots FROM word_times WHERE scene_id = ?', sceneId)?.slots;
-  if (!table) return true;
+  if (!table) return [0, Number.MAX_SAFE_INTEGER];
   const view = new DataView(table.buffer, table.byteOffset, table.length);
-  return (
-    tokens.reduce((common, token) => common & view.getUint16(offsetOf(token, table.length), true), -1) !== 0
+  const common = tokens.reduce(
+    (slices, token) => slices & view.getUint16(offsetOf(token, table.length), true),
+    -1,
   );
+  if (common === 0) return undefined;
+  const positions = lastPosition(db, sceneId) + 1;
+  const startOf = (slice: number): number => Math.ceil((slice * positions) / SLICES);
+  return [startOf(31 - Math.clz32(common & -common)), startOf(32 - Math.clz32(common)) - 1];
 }

@@ -6,7 +6,7 @@ import type { Appearance } from '../../domain/search/stretches.ts';
 import type { Database } from '../database.ts';
 import { allOf, anyOf, indexTokens, signatureOf, termsExpression } from '../index-tokens.ts';
 import { taggedWith } from '../tags.ts';
-import { mayMeet } from '../word-times.ts';
+import { whenTogether } from '../word-times.ts';
 import type { Candidate, Wanted } from './candidates.ts';
 import { windowOf } from './frame-text.ts';
 
@@ -84,10 +84,11 @@ export class Examiner {
   examine(scene: Candidate): Found[] {
     const { monitor = '', start = Number.MIN_SAFE_INTEGER, end = Number.MAX_SAFE_INTEGER } = this.#request;
     if (!fold(scene.monitor).includes(fold(monitor))) return [];
-    if (!mayMeet(this.#db, scene.id, this.#together)) return [];
+    const span = whenTogether(this.#db, scene.id, this.#together);
+    if (!span) return [];
     const placements = this.#placements(scene.id);
     if (!placements.some(({ allowed }) => allowed)) return [];
-    const lines = this.#lines(scene.id, placements);
+    const lines = this.#lines(scene.id, placements, span);
     const matches = matchScene(this.#probes.length, { first: 0, last: END }, placements, lines);
     if (matches.length === 0) return [];
     const frames = this.#frames(scene).filter(
@@ -183,10 +184,10 @@ export class Examiner {
    * The lines that matter. The longest word is looked for first, as the likeliest to be rare. Each later one is looked
    * for only in the frames that are still in question, and not at all once there are none.
    */
-  #lines(sceneId: number, placements: readonly Placement[]): MatchingLine[] {
+  #lines(sceneId: number, placements: readonly Placement[], span: readonly [number, number]): MatchingLine[] {
     const allowed = placements.filter((placement) => placement.allowed);
     const found: MatchingLine[] = [];
-    let [from, to] = [0, END];
+    let [from, to] = span;
     for (const { term, signature } of this.#probes) {
       const rows = this.#db
         .tuples<[number, number, number, number]>(

@@ -1,6 +1,6 @@
 import type { Database } from '../database.ts';
 import { indexTokens } from '../index-tokens.ts';
-import { saveWordTimes, slicesOf } from '../word-times.ts';
+import { lastPosition, saveWordTimes, slicesOf } from '../word-times.ts';
 
 /** A search reads every sighting of each scene that it examines. This many take about a millisecond. */
 const MAX_SIGHTINGS = 800;
@@ -47,8 +47,7 @@ export function isFull(db: Database, scene: OpenScene, at: number, linesShowing:
 
 /** A scene's tokens, each with the slices of the scene in which it was up. */
 export function sceneTokens(db: Database, sceneId: number): Map<string, number> {
-  const end =
-    db.get<{ n: number | null }>('SELECT max(position) AS n FROM frames WHERE scene_id = ?', sceneId)?.n ?? 0;
+  const end = lastPosition(db, sceneId);
   const merge = (into: Map<string, number>, keys: readonly string[], slices: number): void => {
     for (const key of keys) into.set(key, (into.get(key) ?? 0) | slices);
   };
