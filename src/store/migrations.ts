@@ -172,6 +172,13 @@ const STEPS: readonly string[] = [
   ) STRICT;
   `,
   `
+  -- See word-times.ts. A scene with no row is examined in full.
+  CREATE TABLE word_times (
+    scene_id INTEGER PRIMARY KEY,
+    slots BLOB NOT NULL
+  ) STRICT;
+  `,
+  `
   CREATE TABLE named_windows (
     id INTEGER PRIMARY KEY,
     app TEXT NOT NULL,

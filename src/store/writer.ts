@@ -1,5 +1,4 @@
 import { basename, dirname, join } from 'node:path';
-import { asideName, moveHistory, REPLACED } from './keeping/files.ts';
 import type { WindowTree } from '../domain/elements/tree.ts';
 import { erasingMarker } from '../domain/forgetting.ts';
 import type { InputEvent } from '../domain/input/event.ts';
@@ -10,6 +9,7 @@ import { addAccesses } from './accesses.ts';
 import { Database, storeFault } from './database.ts';
 import { createEraser, type Eraser } from './forgetting/eraser.ts';
 import { addInputs } from './inputs.ts';
+import { asideName, moveHistory, REPLACED } from './keeping/files.ts';
 import { addMemory, changeMemory, deleteMemory } from './memories.ts';
 import { checkFormat, migrate } from './migrations.ts';
 import { PictureFiles } from './picture-files.ts';
@@ -57,7 +57,8 @@ export interface StoreWriter extends Eraser {
 /** A new store numbers its chains from 1, and would write over the pictures of one that the user has moved away. */
 function setOldPicturesAside({ pictures }: StorePaths): void {
   const home = dirname(pictures);
-  if (new PictureFiles(pictures).list().length > 0) moveHistory(home, join(home, REPLACED, asideName(Date.now())), [basename(pictures)]);
+  if (new PictureFiles(pictures).list().length > 0)
+    moveHistory(home, join(home, REPLACED, asideName(Date.now())), [basename(pictures)]);
 }
 
 function open(paths: StorePaths): Database {

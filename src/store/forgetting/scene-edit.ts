@@ -1,5 +1,5 @@
 import type { Database } from '../database.ts';
-import { closeScene, sceneTokens } from '../writing/scenes.ts';
+import { closeScene, documentOf, sceneTokens } from '../writing/scenes.ts';
 import { SPAN_TABLES } from '../writing/spans.ts';
 
 /** Spans shrink to the frames that are left, and go if none is. */
@@ -27,8 +27,9 @@ export function editScene(db: Database, id: number, edit: () => void): void {
     db.run(
       "INSERT INTO scene_words (scene_words, rowid, tokens) VALUES ('delete', CAST(? AS INTEGER), ?)",
       key,
-      sceneTokens(db, id),
+      documentOf(sceneTokens(db, id)),
     );
+    db.run('DELETE FROM word_times WHERE scene_id = ?', id);
     db.run('UPDATE scenes SET index_key = NULL WHERE id = ?', id);
   }
   edit();

@@ -8,6 +8,7 @@ import type { Database } from '../database.ts';
 import { allOf, anyOf, indexTokens, signatureOf, termsExpression } from '../index-tokens.ts';
 import { sourcesOf } from '../sources.ts';
 import { taggedWith } from '../tags.ts';
+import { whenTogether } from '../word-times.ts';
 import type { Candidate, Wanted } from './candidates.ts';
 import { windowOf } from './frame-text.ts';
 
@@ -44,6 +45,8 @@ export class Examiner {
   readonly #titleTerms: readonly Term[];
   readonly #tagged: ReadonlySet<number> | undefined;
   readonly #probes: readonly { readonly term: number; readonly signature: number }[];
+  /** The tokens that a frame must have at once. */
+  readonly #together: readonly string[];
   readonly #windows = new Map<number, Verdict>();
   readonly #lineTerms = new Map<number, readonly number[]>();
 
@@ -66,10 +69,17 @@ export class Examiner {
     this.#probes = fuzzy ? probes.slice(0, 1) : probes.sort((a, b) => b.length - a.length);
     const frameIds = tags.length > 0 ? taggedWith(db, 'vision', tags) : undefined;
     this.#tagged = frameIds && new Set(frameIds);
+    const named = [
+      ...this.#appTerms.flatMap(({ text }) => indexTokens('app', text)),
+      ...this.#titleTerms.flatMap(({ text }) => indexTokens('title', text)),
+    ];
+    this.#together = [
+      ...named,
+      ...(fuzzy ? [] : this.terms.flatMap(({ text }) => indexTokens('text', text))),
+    ];
     const match = [
       termsExpression(this.terms, fuzzy),
-      allOf(this.#appTerms.flatMap(({ text }) => indexTokens('app', text))),
-      allOf(this.#titleTerms.flatMap(({ text }) => indexTokens('title', text))),
+      allOf(named),
       anyOf(apps.map((app) => allOf(indexTokens('app', app)))),
     ];
     this.wanted = { ...request, frameIds, match: match.filter(Boolean).join(' AND ') };
@@ -78,9 +88,11 @@ export class Examiner {
   examine(scene: Candidate): Found[] {
     const { monitor = '', start = Number.MIN_SAFE_INTEGER, end = Number.MAX_SAFE_INTEGER } = this.#request;
     if (!fold(scene.monitor).includes(fold(monitor))) return [];
+    const span = whenTogether(this.#db, scene.id, this.#together);
+    if (!span) return [];
     const placements = this.#placements(scene.id);
     if (!placements.some(({ allowed }) => allowed)) return [];
-    const lines = this.#lines(scene.id, placements);
+    const lines = this.#lines(scene.id, placements, span);
     const matches = matchScene(this.#probes.length, { first: 0, last: END }, placements, lines);
     if (matches.length === 0) return [];
     const frames = this.#frames(scene).filter(
@@ -200,10 +212,10 @@ export class Examiner {
    * The lines that matter. The longest word is looked for first, as the likeliest to be rare. Each later one is looked
    * for only in the frames that are still in question, and not at all once there are none.
    */
-  #lines(sceneId: number, placements: readonly Placement[]): MatchingLine[] {
+  #lines(sceneId: number, placements: readonly Placement[], span: readonly [number, number]): MatchingLine[] {
     const allowed = placements.filter((placement) => placement.allowed);
     const found: MatchingLine[] = [];
-    let [from, to] = [0, END];
+    let [from, to] = span;
     for (const { term, signature } of this.#probes) {
       const rows = this.#db
         .tuples<[number, number, number, number]>(

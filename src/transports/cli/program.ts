@@ -13,9 +13,7 @@ import { addPrivacyCommands, rotateKey } from './privacy.ts';
 import { record } from './record.ts';
 
 /** Established flags of `record` that ask for what is so already. Any other that promises privacy is refused. */
-const ALREADY_SO = ['audio', 'meeting-detector'].map(
-  (what) => `--disable-${what}`,
-);
+const ALREADY_SO = ['audio', 'meeting-detector'].map((what) => `--disable-${what}`);
 /** And those that tune something which this recorder does not have. */
 const WITHOUT_EFFECT = [
   '--debug',
