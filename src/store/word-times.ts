@@ -1,5 +1,5 @@
+import { fnv1a } from '../domain/hash.ts';
 import type { Database } from './database.ts';
-import { fnv1a } from './index-tokens.ts';
 
 /**
  * The index says that a scene had two words, but most such scenes never had both at once, and examining one to learn

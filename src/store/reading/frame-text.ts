@@ -63,10 +63,10 @@ export function windowOf(db: Database, id: number): Required<WindowName> {
 /** A day has hundreds, and one query for all costs a tenth of one for each. */
 export function windowsOf(db: Database, ids: readonly number[]): Map<number, ReturnType<typeof windowOf>> {
   const from = 'FROM json_each(?) CROSS JOIN windows w ON w.id = value';
-  const rows = db.tuples<[number, string, string]>(
-    'w.id, app, title',
+  const rows = db.tuples<[number, string, string, string, string]>(
+    'w.id, app, title, url, path',
     from,
     JSON.stringify([...new Set(ids)]),
   );
-  return new Map(rows.map(([id, app, title]) => [id, { app, title }]));
+  return new Map(rows.map(([id, app, title, url, path]) => [id, { app, title, url, path }]));
 }
