@@ -36,9 +36,11 @@ function article(page: Page): ParsedRecord[] {
   const articles = outermost(page.root, hasRole('article'), (each) => isAround(each) || each.role === 'feed');
   const body = articles[0] ?? first(page.root, hasRole('main'));
   if (!body || articles.length > 1 || first(body, hasRole('feed', 'log'))) return [];
-  if (first(body, isField, isAround) || countTeasers(page, body) > 1) return [];
+  if (countTeasers(page, body) > 1) return [];
   const prose = outermost(body, hasRole('paragraph'), isAround).map((each) => wordsUnder(each, isLink));
-  if (prose.join('').length < LEAST_PROSE) return [];
+  // A page of settings explains each of its fields, while a manual may have a switch over a sample of code.
+  const fields = outermost(body, isField, isAround).length;
+  if (prose.join('').length < LEAST_PROSE * (1 + fields)) return [];
   const title = first(body, ({ properties }) => properties.subrole === 'h1')?.text || page.title;
   const text = wordsUnder(body, isAround);
   return [{ kind: 'document', identity: addressOf(page), title, text }];

@@ -46,7 +46,7 @@ export const REVIEWS: Readonly<Record<string, ReviewHint>> = {
   gitea: {
     file: [{ class: 'file-link' }, { class: 'file-comment' }],
     item: [{ class: 'comment', without: 'timeline-item', id: /^issuecomment-\d+$/ }],
-    author: [{ role: 'link', class: 'author' }],
+    author: [{ role: 'link' }],
     body: MARKDOWN,
   },
 };

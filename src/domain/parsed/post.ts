@@ -12,24 +12,23 @@ export interface Post {
   readonly partial: boolean;
 }
 
-export function hintedPost(item: Branch, hint: PostHint): Post {
-  const [isAside, isBody] = [marked(hint.aside ?? []), marked(hint.body)];
-  const author = first(item, marked(hint.author), (branch) => isAside(branch) || isBody(branch));
-  const bodies = outermost(item, isBody, isAside);
-  return {
-    author: personIn(lineUnder(author)) || undefined,
-    text: bodies
-      .map((body) => wordsUnder(body, isAside))
-      .join('\n')
-      .trim(),
-    partial: !item.isWhole,
-  };
-}
-
 export const isTime: Test = ({ role, properties }) =>
   role === 'time' || properties.subrole === 'time' || properties.subrole === 'relative-time';
 const isControl: Test = ({ role }) => ['button', 'toolbar', 'menu', 'textbox', 'checkbox'].includes(role);
 const isPicture: Test = ({ role }) => role === 'img';
+
+export function hintedPost(item: Branch, hint: PostHint): Post {
+  const isAside = marked(hint.aside ?? []);
+  const bodies = outermost(item, marked(hint.body), isAside);
+  const start = bodies[0]?.index ?? Number.POSITIVE_INFINITY;
+  const names = outermost(
+    item,
+    marked(hint.author),
+    (branch) => isAside(branch) || branch.index >= start,
+  ).map((name) => personIn(lineUnder(name, (branch) => isPicture(branch) || isTime(branch))));
+  const text = bodies.map((body) => wordsUnder(body, isAside)).join('\n');
+  return { author: names.find(Boolean), text: text.trim(), partial: !item.isWhole };
+}
 
 /**
  * Reads the one layout that needs no hint: a name, a time, and then the words. A follow-up has no name, and may have

@@ -9,6 +9,8 @@ const isInline: Test = ({ role, properties: { subrole = '' } }) =>
 
 /** The name of something with children only repeats them. */
 function ownWords({ text, children, properties, onScreen }: Branch): string {
+  // Chromium names a picture that has no description with an offer to describe it.
+  if (properties.role_description === 'Unlabeled image') return '';
   return onScreen && children.length === 0 ? (properties.value ?? text) : '';
 }
 
