@@ -2,12 +2,14 @@ import type { AnyActorRef } from 'xstate';
 import { Fault } from '../domain/fault.ts';
 import type { Protocol, ProtocolOf } from '../domain/request.ts';
 import type { CaptureProtocol } from '../machines/capture-session.ts';
+import type { InputProtocol } from '../machines/input.ts';
 import type { RecorderProtocol } from '../machines/recorder.ts';
 import type { ResourceSamplerProtocol } from '../machines/resource-sampler.ts';
 import type { RetentionProtocol } from '../machines/retention.ts';
 import type { SearchSamplerProtocol } from '../machines/search-sampler.ts';
 import type { AccessibilityWorker } from '../workers/accessibility.ts';
 import type { Archivist } from '../workers/archivist.ts';
+import type { InputWorker } from '../workers/input.ts';
 import type { PoolWorker } from '../workers/pool.ts';
 import type { ScreenWorker } from '../workers/screen.ts';
 import type { StoreReader } from '../workers/store-reader.ts';
@@ -48,6 +50,7 @@ export interface Actors {
   readonly screen: Address<ScreenProtocol>;
   readonly accessibility: Address<AccessibilityProtocol>;
   readonly recorder: Address<RecorderProtocol>;
+  readonly input: Address<InputProtocol>;
   readonly pipeline: Address<PipelineProtocol>;
   readonly history: Address<HistoryProtocol>;
   readonly exporter: Address<ExportProtocol>;
@@ -66,6 +69,7 @@ export interface Actors {
   readonly wiper: WorkerAddress<ProtocolOf<Wiper>>;
   readonly screenChild: WorkerAddress<ProtocolOf<ScreenWorker>>;
   readonly accessibilityChild: WorkerAddress<ProtocolOf<AccessibilityWorker>>;
+  readonly inputChild: WorkerAddress<ProtocolOf<InputWorker>>;
   readonly textReader: WorkerAddress<ProtocolOf<TextWorker>>;
   readonly storeWriter: WorkerAddress<ProtocolOf<StoreWriter>>;
   readonly storeReader: WorkerAddress<ProtocolOf<StoreReader>>;
@@ -128,6 +132,7 @@ export function createDirectory(
     screen: actor('screen', 'screen'),
     accessibility: actor('accessibility', 'accessibility'),
     recorder: actor('recorder', 'recorder'),
+    input: actor('input', 'input capture'),
     pipeline: actor('pipeline', 'recording pipeline'),
     history: actor('history', 'history'),
     exporter: actor('exporter', 'video export'),
@@ -149,6 +154,7 @@ export function createDirectory(
     wiper: worker('wiper', 'wiping process'),
     screenChild: worker('screenChild', 'screen capture process'),
     accessibilityChild: worker('accessibilityChild', 'accessibility process'),
+    inputChild: worker('inputChild', 'input capture process'),
     textReader: worker('textReader', 'text reader'),
     storeWriter: afterOpening(writer),
     storeReader: afterOpening(guarded(worker('storeReader', 'store reader'))),

@@ -16,6 +16,7 @@ import { retentionActor } from './forgetting/retention.ts';
 import { exporterActor } from './history/exporter.ts';
 import { historyActor } from './history/history.ts';
 import { sqlActor } from './history/sql.ts';
+import { InputCapture } from './input/input.ts';
 import { captureSessionActor } from './live/capture-session.ts';
 import { liveActor } from './live/live.ts';
 import { visionActor } from './live/vision.ts';
@@ -36,6 +37,8 @@ import { resourceSamplerActor, searchSamplerActor } from './telemetry/samplers.t
 export interface System {
   readonly actors: Directory;
   readonly workers: Workers;
+  /** What is wrong that stops no recording of the screen, each with its way out. */
+  problems(): readonly string[];
   send(event: DaemonEvent): void;
   /** Runs until the root chart ends and every worker has gone. `onStopping` is called before the last flush. */
   run(onStopping: () => void): Promise<void>;
@@ -68,6 +71,7 @@ export function createSystem(
   const watch = new ChartWatch();
   const screen = new Screen(actors, governance);
   const accessibility = new Accessibility(actors, governance);
+  const input = new InputCapture(actors, governance, (id) => root.system.get(id));
   const paths = { database: folder.database, pictures: folder.pictures };
   const stopping = new AbortController();
 
@@ -84,6 +88,12 @@ export function createSystem(
       idleMs: ACCESSIBILITY_IDLE_MS,
       watchdog: true,
       start: (title) => accessibility.startChild(title),
+    }),
+    inputChild: workers.supervise({
+      title: actors.inputChild.name,
+      idleMs: IDLE_MS,
+      watchdog: true,
+      start: (title) => input.startChild(title),
     }),
     textReader: workers.supervise({
       title: actors.textReader.name,
@@ -129,6 +139,7 @@ export function createSystem(
     resourceSampler: resourceSamplerActor(exporter, () => host.facts().requests),
     inspector: inspectorActor(actors, host, () => watch.report(root)),
     pipeline: pipelineActor(actors, governance, folder.home),
+    input: input.actor(),
     control: controlActor(actors, governance, host),
     retention: retentionActor(actors, governance, custody, folder),
     recorder: recorderActor(actors, governance, () => stopping.signal.aborted),
@@ -144,6 +155,7 @@ export function createSystem(
         stopping.abort();
         try {
           await ask(actors.recorder, 'reconsider', undefined);
+          await ask(actors.input, 'flush', undefined);
           await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
           await ask(actors.accessLog, 'flush', undefined);
         } finally {
@@ -156,10 +168,12 @@ export function createSystem(
     }),
     { inspect: watch.inspect },
   );
+  root.system.inspect((seen) => input.follow(seen));
 
   return {
     actors,
     workers,
+    problems: () => input.problems,
     send: (event) => root.send(event),
     async run(onStopping) {
       stopping.signal.addEventListener('abort', onStopping);

@@ -115,7 +115,11 @@ export class Daemon implements Host {
   }
 
   facts(): ReturnType<Host['facts']> {
-    const problems = [...(this.#portProblem ? [this.#portProblem] : []), ...this.#exporter.problems];
+    const problems = [
+      ...(this.#portProblem ? [this.#portProblem] : []),
+      ...this.#exporter.problems,
+      ...this.#system.problems(),
+    ];
     return {
       url: this.#http.url,
       problems,

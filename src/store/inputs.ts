@@ -1,4 +1,6 @@
 import type { InputEvent, InputHit } from '../domain/input/event.ts';
+import { EXCLUDED_APP } from '../domain/privacy/verdicts.ts';
+import type { PresenceSpan } from '../domain/recording/presence.ts';
 import { captionOf } from '../domain/screen/layout.ts';
 import { excerpt } from '../domain/search/excerpt.ts';
 import { fold } from '../domain/search/fold.ts';
@@ -18,6 +20,18 @@ export function addInputs(db: Database, events: readonly InputEvent[]): void {
     const values = [at, type, window ? windowId(db, window) : null, monitor, text, JSON.stringify(details)];
     db.run('INSERT INTO inputs VALUES (NULL, ?, ?, ?, ?, ?, ?)', ...values);
   }
+}
+
+/** Call it before the span is saved. A span is saved again as it grows, and only the first time can be a switch. */
+export function noteAppSwitch(db: Database, { startedAt, window }: PresenceSpan): void {
+  if (!window || window.app === EXCLUDED_APP) return;
+  const last = db.get<{ at: number; app: string }>(
+    `SELECT started_at AS at, app FROM presence CROSS JOIN windows ON windows.id = window_id
+     WHERE started_at <= ? ORDER BY started_at DESC LIMIT 1`,
+    startedAt,
+  );
+  if (last?.at !== startedAt && last?.app !== window.app)
+    addInputs(db, [{ type: 'app_switch', at: startedAt, window }]);
 }
 
 type Filters = Pick<SearchRequest, 'query' | 'app' | 'window' | 'url' | 'start' | 'end'> & Stoppable;

@@ -8,7 +8,7 @@ import type { PresenceSpan } from '../domain/recording/presence.ts';
 import { addAccesses } from './accesses.ts';
 import { Database, storeFault } from './database.ts';
 import { createEraser, type Eraser } from './forgetting/eraser.ts';
-import { addInputs } from './inputs.ts';
+import { addInputs, noteAppSwitch } from './inputs.ts';
 import { asideName, moveHistory, REPLACED } from './keeping/files.ts';
 import { addMemory, changeMemory, deleteMemory } from './memories.ts';
 import { checkFormat, migrate } from './migrations.ts';
@@ -49,6 +49,7 @@ export interface StoreWriter extends Eraser {
   deleteMemory(id: number): void;
   /** The last frames of these monitors were still up at this time. With `end`, they were not seen after it. */
   markSeen(input: { monitors: readonly string[]; at: number; end: boolean }): void;
+  /** A span that begins in another app is also stored as an app switch. */
   savePresence(spans: readonly PresenceSpan[]): void;
   addAccesses(accesses: readonly Access[]): void;
   close(): void;
@@ -125,7 +126,9 @@ export function createWriter(paths: StorePaths): StoreWriter {
       }),
     savePresence: (spans) =>
       write((db) => {
-        for (const { startedAt, endedAt, state, window } of spans) {
+        for (const span of spans) {
+          const { startedAt, endedAt, state, window } = span;
+          noteAppSwitch(db, span);
           const focused = window ? windowId(db, window) : null;
           db.run('INSERT OR REPLACE INTO presence VALUES (?, ?, ?, ?)', startedAt, endedAt, state, focused);
         }

@@ -27,6 +27,7 @@ async function copiesIn({ home, exports }: DataFolder): Promise<string[]> {
 /** Forgetting at the user's word. */
 export function forgetterActor(actors: Directory, custody: Custody, folder: DataFolder): AnyActorLogic {
   const storeWhatWaits = async (): Promise<void> => {
+    await ask(actors.input, 'flush', undefined);
     await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
     // The archivist only reads, so the writer must have created the store, and says if the vault is locked.
     await ask(actors.storeWriter, 'savePresence', []);

@@ -56,6 +56,7 @@ export class Custody {
     this.#governance.shut(why);
     try {
       await ask(actors.recorder, 'reconsider', undefined);
+      await ask(actors.input, 'flush', undefined);
       await ask(actors.pipeline, 'flush', undefined, { deadlineMs: FLUSH_DEADLINE_MS });
       await ask(actors.accessLog, 'flush', undefined);
       await ask(actors.gate, 'clear', undefined);

@@ -8,7 +8,7 @@ import { withoutSecrets } from './secrets.ts';
 /** A title is a label. One that is longer than this is cut, once rules and secrets were looked for in all of it. */
 const TITLE_LENGTH = 1000;
 /** What an excluded window is called in panes and presence. */
-const EXCLUDED_APP = 'Excluded';
+export const EXCLUDED_APP = 'Excluded';
 
 /** A menu has no title or address to be included by, so only its own names can exclude it apart from its window. */
 function isPopupExcluded(rules: PrivacyRules, popup: Identity, survey: Survey): boolean {
