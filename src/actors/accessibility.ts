@@ -2,7 +2,7 @@ import type { AnyActorLogic } from 'xstate';
 import { sessionAddress } from '../adapters/accessibility/atspi/session-address.ts';
 import type { Governance } from '../adapters/data-folder/governance.ts';
 import { BackOff } from '../domain/elements/back-off.ts';
-import type { Glance, Refusal, Silence, Target } from '../domain/elements/walk.ts';
+import type { Glance, Refusal, Target } from '../domain/elements/walk.ts';
 import { Fault } from '../domain/fault.ts';
 import { sameSize } from '../domain/pixels/rect.ts';
 import { isExcluded } from '../domain/privacy/exclusions.ts';
@@ -83,7 +83,7 @@ export class Accessibility {
   async #read<T extends Glance>(
     target: Target,
     call: Call,
-    read: (target: Target) => Promise<T | Silence>,
+    read: (target: Target) => Promise<T | Refusal>,
   ): Promise<T | Refusal> {
     if (this.#backOff.holds(target.pid, performance.now())) return 'hung';
     const window = await this.#admitted(target, call);

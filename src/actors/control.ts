@@ -3,6 +3,7 @@ import { whyNoPictures } from '../adapters/data-folder/free-space.ts';
 import type { Governance } from '../adapters/data-folder/governance.ts';
 import { Fault, messageOf } from '../domain/fault.ts';
 import { noticesOf } from '../domain/privacy/exclusions.ts';
+import type { PrivacyRules } from '../domain/privacy/gate.ts';
 import { type Health, judgeHealth } from '../domain/recording/health.ts';
 import type { Intent, RecordingOrder } from '../domain/recording/intent.ts';
 import type { Call } from '../domain/request.ts';
@@ -37,6 +38,12 @@ export interface Host {
 /** Reading a full backlog of dense screens, with cold caches on a busy machine. */
 export const FLUSH_DEADLINE_MS = 300_000;
 
+async function whyNoAddresses(actors: Directory, { ignoredUrls }: PrivacyRules): Promise<string | undefined> {
+  if (ignoredUrls.length === 0) return undefined;
+  if (process.platform === 'darwin' || process.platform === 'win32') return 'that needs Linux';
+  return ask(actors.accessibility, 'obstacle', undefined).catch(() => 'there is no display');
+}
+
 async function health(actors: Directory, governance: Governance, host: Host, call: Call): Promise<Health> {
   const storeProblems: string[] = [];
   const lastFrameAt = await ask(actors.history, 'lastFrameAt', undefined, call).catch((error: unknown) => {
@@ -67,7 +74,8 @@ async function health(actors: Directory, governance: Governance, host: Host, cal
       ...governance.problems,
       ...facts.problems,
     ],
-    notices: gate.problem === undefined ? noticesOf(gate.rules) : [],
+    notices:
+      gate.problem === undefined ? noticesOf(gate.rules, await whyNoAddresses(actors, gate.rules)) : [],
     recorder,
     pipeline,
     capture,

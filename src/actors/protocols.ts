@@ -51,6 +51,15 @@ export interface AccessibilityProtocol {
   stirring: Exchange<number, Stirring>;
 }
 
+export interface WindowControls {
+  readonly app: string;
+  readonly title: string;
+  /** In the automation view, with bounds in the desktop's coordinates. */
+  readonly lines: readonly string[];
+  /** Why there are none, or not all. */
+  readonly problem?: string;
+}
+
 export interface View {
   readonly label: string;
   readonly at: number;
@@ -61,6 +70,7 @@ export interface View {
   readonly text: readonly WindowText[];
   /** Why there is a picture but no text. */
   readonly textProblem?: string;
+  readonly controls?: readonly WindowControls[];
   /** Present when only changes were asked for and this client had looked before. `text` is then what is new. */
   readonly changes?: {
     readonly since: number;
@@ -84,7 +94,10 @@ export interface Waited {
 }
 
 export interface LiveProtocol {
-  view: Exchange<{ client: string; source: Source; textOnly: boolean; changesOnly: boolean }, View>;
+  view: Exchange<
+    { client: string; source: Source; textOnly: boolean; changesOnly: boolean; controls: boolean },
+    View
+  >;
   wait: Exchange<{ source: Source; condition: Condition; timeoutMs: number }, Waited>;
   clientLeft: Exchange<string, undefined>;
 }

@@ -7,7 +7,7 @@ import type { Call, ProtocolOf } from '../domain/request.ts';
 import { DISPLAY_VARIABLES, displayVariables } from '../domain/screen/display.ts';
 import { type Layout, listable } from '../domain/screen/layout.ts';
 import { chooseMonitor, windowOf } from '../domain/screen/source.ts';
-import { daemonSettings } from '../domain/settings/catalog.ts';
+import { daemonSettings, recordingSettings } from '../domain/settings/catalog.ts';
 import type { ScreenWorker } from '../workers/screen.ts';
 import { ask } from './ask.ts';
 import type { Directory } from './directory.ts';
@@ -126,7 +126,8 @@ export class Screen {
   async #configure(): Promise<void> {
     const { AFTERIMAGE_CAPTURE } = this.#governance.readOrDefault(daemonSettings);
     const display = NEEDS_DISPLAY ? await this.#choice.choose(this.#governance.intent.recording?.env) : {};
-    const variables = { ...display, AFTERIMAGE_CAPTURE };
+    const { AFTERIMAGE_DISABLE_ACCESSIBILITY: off } = this.#governance.readOrDefault(recordingSettings);
+    const variables = { ...display, AFTERIMAGE_CAPTURE, AFTERIMAGE_DISABLE_ACCESSIBILITY: String(off) };
     if (JSON.stringify(variables) === JSON.stringify(this.#variables)) return;
     this.#variables = variables;
     this.#actors.screenChild.release();

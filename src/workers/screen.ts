@@ -1,5 +1,5 @@
 import { expose } from '../actors/expose.ts';
-import { openScreen } from '../adapters/screen/open-screen.ts';
+import { openInformant, openScreen } from '../adapters/screen/open-screen.ts';
 import { shoot, unlockedLayout } from '../adapters/screen/shoot.ts';
 import { VeiledScreen } from '../adapters/screen/veiled-screen.ts';
 import { Watcher } from '../adapters/screen/watcher.ts';
@@ -16,8 +16,9 @@ let opened: Promise<{ device: VeiledScreen; watcher: Watcher }> | undefined;
 function open(): NonNullable<typeof opened> {
   const exit = (): void => void setTimeout(() => process.exit(), LAST_WORDS_MS);
   opened ??= openScreen(process.env.AFTERIMAGE_CAPTURE === 'poll', exit).then(
-    (bare) => {
-      const device = new VeiledScreen(bare);
+    async (bare) => {
+      const isOff = process.env.AFTERIMAGE_DISABLE_ACCESSIBILITY === 'true';
+      const device = new VeiledScreen(bare, isOff ? undefined : await openInformant(bare));
       return { device, watcher: new Watcher(device) };
     },
     (error: unknown) => {

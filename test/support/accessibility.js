@@ -48,7 +48,7 @@ export function walkOf(desktop, title) {
       former = walk;
       expect(walk).toHaveProperty('tree');
       if (/chrom/i.test(target.app)) expect(walk.url).toBeDefined();
-      expect(walk).toEqual(before);
+      expect(walk.tree).toEqual(before?.tree);
       return walk;
     });
   });

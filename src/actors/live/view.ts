@@ -12,6 +12,7 @@ import type { TextLine } from '../../domain/text/line.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import type { LiveProtocol, View } from '../protocols.ts';
+import { controlsIn } from './controls.ts';
 import { readSight, refuseIfOverruled, type Sight, streamOf, takeSight, withheld } from './sight.ts';
 
 interface Seen {
@@ -45,19 +46,22 @@ export class Views {
     const admission = await ask(this.#actors.gate, 'admit', undefined);
     if (admission !== this.#admission) this.#seen.clear();
     this.#admission = admission;
-    const view = await this.#view(request, call);
+    const sight = await takeSight(this.#actors, request.source, call);
+    const view = await this.#view(request, sight, call);
+    // After the pixels, from which the gate may have learnt a secret.
+    const controls = request.controls ? await controlsIn(this.#actors, sight, call) : undefined;
     await refuseIfOverruled(this.#actors, admission);
-    return view;
+    return { ...view, controls };
   }
 
   async #view(
-    { client, source, textOnly, changesOnly }: LiveProtocol['view']['input'],
+    { client, textOnly, changesOnly }: LiveProtocol['view']['input'],
+    shot: Sight,
     call: Call,
   ): Promise<View> {
     const { pool } = this.#actors;
     const seen = this.#seen.get(client) ?? new Map<string, Seen>();
     this.#seen.set(client, seen);
-    const shot = await takeSight(this.#actors, source, call);
     const { bitmap, at, label, panes } = shot;
     const key = JSON.stringify(shot.source);
     const before = changesOnly ? seen.get(key) : undefined;

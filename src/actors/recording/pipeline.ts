@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AnyActorLogic } from 'xstate';
 import { whyNoPictures } from '../../adapters/data-folder/free-space.ts';
 import type { Governance } from '../../adapters/data-folder/governance.ts';
+import type { Structure } from '../../domain/elements/held-tree.ts';
 import { messageOf } from '../../domain/fault.ts';
 import { sameSize } from '../../domain/pixels/rect.ts';
 import { Backlog, type Entry } from '../../domain/recording/backlog.ts';
@@ -88,7 +89,9 @@ class Pipeline {
     do {
       await this.#writeSpans();
       const entry = this.#backlog.shift();
-      if (entry?.kind === 'change') await this.#change(entry.change);
+      this.#inHand = Number(entry?.kind === 'change');
+      if (entry?.kind === 'change') await this.#change(entry.change, await entry.structure);
+      else if (entry?.kind === 'amendment') await this.#amend(entry);
       else if (entry?.kind === 'still') await this.#still(entry.at);
       else if (entry?.kind === 'gap') await this.#gap(entry.at, entry.monitors);
       else if (entry?.kind === 'mark') await this.#writeSpans().then(entry.reached);
@@ -96,7 +99,7 @@ class Pipeline {
     this.#working = undefined;
   }
 
-  async #change(change: Change): Promise<void> {
+  async #change(change: Change, structure: Structure | undefined): Promise<void> {
     const former = this.#tracks.get(change.monitor);
     if (former?.isUnstored) this.#lost++;
     const track =
@@ -104,8 +107,7 @@ class Pipeline {
         ? former
         : new Track(change, former?.isUnstored === false);
     this.#tracks.set(change.monitor, track);
-    track.apply(change);
-    this.#inHand = 1;
+    track.apply(change, structure);
     this.#budget.setPercent(this.#cpuPercent());
     await this.#rest(this.#budget.waitMs(performance.now()));
     // A second try at once, since a worker that died has been replaced by now.
@@ -124,6 +126,13 @@ class Pipeline {
     this.#budget.spend((user + system) / 1000, performance.now());
     if (done) this.#stored++;
     return done;
+  }
+
+  async #amend({ monitor, at, structure }: Extract<Entry, { kind: 'amendment' }>): Promise<void> {
+    const track = this.#tracks.get(monitor);
+    if (!track?.amend(at, structure)) return;
+    if (track.isUnstored) await this.#store(track);
+    else await this.#attempt(() => track.storeTrees(this.#actors));
   }
 
   async #still(at: number): Promise<void> {

@@ -14,6 +14,7 @@ import { recorderMachine, type WatchEvent } from '../../machines/recorder.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
 import { SCREEN_DEADLINE_MS } from '../screen.ts';
+import { TreeWatch } from './tree-watch.ts';
 
 const LOCKED_CHECK_MS = 1000;
 const PAUSE_CHECK_MS = 5000;
@@ -30,12 +31,16 @@ class Run {
   readonly #actors: Directory;
   readonly #stopped = new AbortController();
   readonly #presence = new Presence();
+  readonly #trees: TreeWatch;
   #last: Look | undefined;
   #waitMs = 0;
   #failed = false;
 
   constructor(actors: Directory) {
     this.#actors = actors;
+    this.#trees = new TreeWatch(actors, () => {
+      if (this.#last && !this.#stopped.signal.aborted) this.#observe(this.#last);
+    });
   }
 
   async watch(governance: Governance, report: (event: WatchEvent) => void): Promise<void> {
@@ -53,6 +58,8 @@ class Run {
         minIntervalMs: settings.AFTERIMAGE_MIN_CAPTURE_INTERVAL_MS,
         monitors: settings.AFTERIMAGE_MONITORS,
       };
+      // Now, since a browser that starts before this tells nothing.
+      void this.#trees.enable();
       for (;;) {
         const fresh = this.#last === undefined;
         const deadlineMs = this.#waitMs + 2 * SCREEN_DEADLINE_MS;
@@ -76,8 +83,9 @@ class Run {
     const now = Date.now();
     const vouched = !this.#failed && !this.#hasSlept(now);
     this.#stopped.abort();
+    if (last && vouched) this.#observe({ ...last, at: now });
+    this.#trees.keepTo([]);
     if (!last) return;
-    if (vouched) this.#observe({ ...last, at: now });
     savePresence(this.#actors, this.#presence.interrupt());
     const gap: Entry = { kind: 'gap', at: vouched ? now : last.at, monitors: last.monitors };
     ask(this.#actors.pipeline, 'add', gap).catch(() => {});
@@ -91,10 +99,13 @@ class Run {
   async #take(look: Look): Promise<void> {
     const gone = this.#last?.monitors.filter((name) => !look.monitors.includes(name)) ?? [];
     this.#last = look;
+    this.#trees.keepTo(look.monitors);
     this.#observe(look);
     const entries: Entry[] = [
       ...(gone.length > 0 ? [{ kind: 'gap', at: look.at, monitors: gone } as const] : []),
-      ...look.changes.map((change) => ({ kind: 'change', change }) as const),
+      ...look.changes.map(
+        (change) => ({ kind: 'change', change, structure: this.#trees.structureOf(change) }) as const,
+      ),
       ...(look.locked ? [] : [{ kind: 'still', at: look.at } as const]),
     ];
     await Promise.all(entries.map((entry) => ask(this.#actors.pipeline, 'add', entry)));
@@ -102,7 +113,13 @@ class Run {
 
   #observe({ at, locked, idleMs = 0, focused }: Look): void {
     const state = locked ? 'locked' : idleMs >= AWAY_AFTER_MS ? 'away' : 'active';
-    savePresence(this.#actors, this.#presence.observe({ at, state, window: focused }));
+    const window = focused && {
+      app: focused.app,
+      title: focused.title,
+      url: this.#trees.urlOf(focused.id, focused.title),
+      path: focused.path,
+    };
+    savePresence(this.#actors, this.#presence.observe({ at, state, window }));
   }
 }
 
@@ -117,7 +134,12 @@ export function recorderActor(
     !governance.readOrDefault(recordingSettings).AFTERIMAGE_DISABLE_VISION;
   return recorderMachine.provide({
     guards: { isWanted, isPaused: () => governance.gate.closure('screen', Date.now()) !== undefined },
-    actions: { closeDevices: () => actors.screenChild.release() },
+    actions: {
+      closeDevices() {
+        actors.screenChild.release();
+        actors.accessibilityChild.release();
+      },
+    },
     delays: {
       pauseCheck() {
         const left = (governance.intent.pause?.until ?? 0) - Date.now();

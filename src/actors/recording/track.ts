@@ -1,7 +1,10 @@
 import { type ChainState, createChainState } from '../../domain/codec/chain-state.ts';
+import type { Structure } from '../../domain/elements/held-tree.ts';
+import type { Tree, WindowTree } from '../../domain/elements/tree.ts';
 import { type Bitmap, createSharedBitmap } from '../../domain/pixels/bitmap.ts';
 import { type Rect, subtractAll, whole } from '../../domain/pixels/rect.ts';
 import { pasteRuns } from '../../domain/pixels/runs.ts';
+import { cleanTree } from '../../domain/privacy/clean-tree.ts';
 import { movedCovers, whileCovered } from '../../domain/privacy/covers.ts';
 import type { Work } from '../../domain/recording/health.ts';
 import type { Trace } from '../../domain/request.ts';
@@ -26,6 +29,12 @@ export class Track {
   #unstored: Omit<Change, 'patches'> | undefined;
   #chain: { readonly state: ChainState; readonly end: ChainEnd; readonly at: number } | undefined;
   #follows: boolean;
+  /** The last frame as it was reported, what is known of its windows, and the last time at which it was up. */
+  #shown: Omit<Change, 'patches'> | undefined;
+  #structure: Structure | undefined;
+  #seenAt = 0;
+  /** A tree goes with many frames, and is cleaned once. */
+  readonly #cleaned = new WeakMap<Tree, Tree>();
 
   /** With `follows`, the monitor's last stored frame stayed up until this track's first. */
   constructor({ size }: Change, follows: boolean) {
@@ -38,7 +47,7 @@ export class Track {
     return this.#unstored !== undefined;
   }
 
-  apply({ patches, ...frame }: Change): void {
+  apply({ patches, ...frame }: Change, structure?: Structure): void {
     for (const patch of patches) pasteRuns(this.canvas, patch);
     // What was video was stored lossily, so it counts as changed once it is video no more.
     const calmed = subtractAll(this.#video, frame.video);
@@ -48,9 +57,46 @@ export class Track {
     this.#video = frame.video;
     if (this.#unstored) this.#follows = false;
     this.#unstored = frame;
+    this.#shown = frame;
+    this.#structure = structure;
+    this.#seenAt = frame.at;
+  }
+
+  /**
+   * Takes in what was learnt late about the frame of this time, unless another has replaced it. A stored frame's
+   * windows keep their names, so a new address leaves a new frame to store.
+   */
+  amend(at: number, structure: Structure): boolean {
+    const shown = this.#shown;
+    if (shown?.at !== at) return false;
+    const isRenamed = [...structure.urls].some(([id, url]) => this.#structure?.urls.get(id) !== url);
+    this.#structure = structure;
+    if (isRenamed && !this.#unstored) {
+      this.#unstored = { ...shown, at: ++this.#seenAt };
+      this.#changed = [];
+    }
+    return true;
+  }
+
+  async storeTrees(actors: Directory): Promise<void> {
+    if (!this.#shown) return;
+    const trees = await this.#cleanTrees(actors);
+    await ask(actors.storeWriter, 'amendFrame', { monitor: this.#shown.monitor, trees });
+  }
+
+  async #cleanTrees({ gate }: Pick<Directory, 'gate'>): Promise<WindowTree[]> {
+    const trees = this.#structure?.trees ?? [];
+    if (trees.length === 0) return [];
+    const clean = await ask(gate, 'cleaner', undefined);
+    return trees.map((placed) => {
+      const tree = this.#cleaned.get(placed.tree) ?? cleanTree(placed.tree, clean);
+      this.#cleaned.set(placed.tree, tree);
+      return { ...placed, tree };
+    });
   }
 
   rest(now: number): void {
+    this.#seenAt = Math.max(this.#seenAt, now);
     if (this.#chain && now - this.#chain.at > CHAIN_IDLE_MS) this.#chain = undefined;
   }
 
@@ -60,7 +106,11 @@ export class Track {
     { trace, withPicture }: { trace: Trace | undefined; withPicture: boolean },
   ): Promise<Work | undefined> {
     if (!this.#unstored) return undefined;
-    const { monitor, size, at, panes, video } = this.#unstored;
+    const { monitor, size, at, video } = this.#unstored;
+    const panes = this.#unstored.panes.map((pane) => ({
+      ...pane,
+      url: this.#structure?.urls.get(pane.windowId),
+    }));
     const [bitmap, changed, chain] = [this.canvas, this.#changed, this.#chain];
     // Until all has gone well, the next attempt starts from nothing.
     this.#changed = [whole(bitmap)];
@@ -71,10 +121,13 @@ export class Track {
       panes: panes.map(({ box }) => box),
       surface: { name: monitor, changed },
       video,
+      trees: this.#structure?.trees,
     };
     const began = performance.now();
     const read = await ask(textReader, 'read', reading, { deadlineMs: READ_DEADLINE_MS, trace });
     const { lines, covers } = await ask(gate, 'redact', { ...reading, lines: read });
+    // After the pixels, from which the gate may have learnt a secret.
+    const trees = await this.#cleanTrees({ gate });
     const readAt = performance.now();
     const state = withPicture ? (chain?.state ?? createChainState(size)) : undefined;
     const repainted = [...changed, ...movedCovers(this.#covers, covers)];
@@ -88,7 +141,7 @@ export class Track {
       record: encoded.record,
       after: encoded.startsChain ? undefined : chain?.end,
     };
-    const frame = { monitor, at, size, follows: this.#follows, panes, lines, picture };
+    const frame = { monitor, at, size, follows: this.#follows, panes, lines, trees, picture };
     const stored = await ask(storeWriter, 'addFrame', frame, { trace });
     const store = performance.now() - encodedAt;
 

@@ -5,6 +5,13 @@ export async function openAccessibility(
   env: NodeJS.ProcessEnv,
   onLost: () => void,
 ): Promise<AccessibilityDevice> {
+  if (process.platform === 'darwin' || process.platform === 'win32') {
+    const [{ loadLibrary }, { Xa11yDevice }] = await Promise.all([
+      import('./xa11y/library.ts'),
+      import('./xa11y/xa11y-device.ts'),
+    ]);
+    return new Xa11yDevice(await loadLibrary());
+  }
   const [{ Bus }, { AtspiDevice }] = await Promise.all([
     import('./atspi/bus.ts'),
     import('./atspi/atspi-device.ts'),

@@ -1,5 +1,6 @@
 import type { Bitmap, Patch } from '../../domain/pixels/bitmap.ts';
 import type { Rect } from '../../domain/pixels/rect.ts';
+import type { PrivacyRules } from '../../domain/privacy/gate.ts';
 import type { DesktopWindow, Layout, Monitor } from '../../domain/screen/layout.ts';
 import type { Stirs, Survey } from '../../domain/screen/survey.ts';
 
@@ -32,8 +33,15 @@ export interface Feed {
   layout(): Promise<Layout>;
   /** Waits until something was drawn, the layout changed, the time is up or the signal fires. */
   next(monitors: readonly Monitor[], waitMs: number, signal: AbortSignal): Promise<Drawing[]>;
+  /** Ends the current wait, or the next, where waits are long. */
+  nudge?(): void;
   /** Says that the last drawings were taken note of. Until then, more drawing in the same places may go untold. */
   acknowledge(): void;
   /** The areas must not overlap. The patches are good only until the next call. */
   fetch(monitor: Monitor, rects: readonly Rect[]): Promise<Patch[]>;
+}
+
+/** Knows more about windows than the screen does. */
+export interface Informant {
+  complete(survey: Survey, rules: PrivacyRules): Promise<Survey>;
 }

@@ -9,7 +9,7 @@ import {
   totalArea,
 } from '../../domain/pixels/rect.ts';
 import { Activity, type Due } from '../../domain/screen/activity.ts';
-import { type Monitor, type Pane, panesIn, pixelArea } from '../../domain/screen/layout.ts';
+import { type Monitor, type Pane, panesIn, pixelArea, placedIn } from '../../domain/screen/layout.ts';
 import type { Change } from '../../domain/screen/look.ts';
 import { Mirror } from '../../domain/screen/mirror.ts';
 import type { Feed } from './device.ts';
@@ -91,7 +91,8 @@ export class MonitorWatch {
     const fetched = await feed.fetch(this.monitor, first ? [size] : wanted);
     const at = Date.now();
     // After the pixels, so that the titles are never older than what they label.
-    const panes = panesIn((await feed.layout()).windows, this.monitor);
+    const layout = await feed.layout();
+    const panes = panesIn(layout.windows, this.monitor);
     const arrangement = JSON.stringify(panes);
     const rearranged = arrangement !== this.#reported;
     const playing = due.video === 'checked' ? formerVideo : [];
@@ -110,7 +111,8 @@ export class MonitorWatch {
     this.#reported = arrangement;
     this.#reportedAt = now;
     const patches = (first ? [size] : changed).map((rect) => this.#mirror.runsOf(rect));
-    return { monitor: this.monitor.name, size, at, patches, video, panes };
+    const windows = placedIn(layout.windows, panes, this.monitor.bounds, this.monitor.scale);
+    return { monitor: this.monitor.name, size, at, patches, video, panes, windows };
   }
 }
 

@@ -1,4 +1,4 @@
-import type { BareScreen } from './device.ts';
+import type { BareScreen, Informant } from './device.ts';
 
 async function openNative(desktop?: BareScreen): Promise<BareScreen> {
   const { NativeScreen } = await import('./native-screen.ts');
@@ -23,4 +23,11 @@ export async function openScreen(poll: boolean, onLost: () => void): Promise<Bar
   });
   x.lost.addEventListener('abort', onLost);
   return poll || !x.hasPlainPixels ? openNative(screen) : screen;
+}
+
+/** What tells browsers' addresses, where this process can ask for them without native code. */
+export async function openInformant(screen: BareScreen): Promise<Informant | undefined> {
+  if (process.platform === 'darwin' || process.platform === 'win32') return undefined;
+  const { BrowserWatch } = await import('./linux/browser-watch.ts');
+  return new BrowserWatch(() => screen.feed?.nudge?.());
 }

@@ -1,7 +1,7 @@
 import { Fault } from '../../domain/fault.ts';
 import { crop } from '../../domain/pixels/bitmap.ts';
-import { whole } from '../../domain/pixels/rect.ts';
-import { hexId, type Layout, paneOf, panesIn, pixelArea } from '../../domain/screen/layout.ts';
+import { type Rect, whole } from '../../domain/pixels/rect.ts';
+import { hexId, type Layout, paneOf, panesIn, pixelArea, placedIn } from '../../domain/screen/layout.ts';
 import { chooseMonitor, clipRegion, type Shot, type Source, windowOf } from '../../domain/screen/source.ts';
 import type { ScreenDevice } from './device.ts';
 import type { VeiledScreen } from './veiled-screen.ts';
@@ -18,23 +18,38 @@ export async function unlockedLayout(device: ScreenDevice): Promise<Layout> {
   return device.layout();
 }
 
+/** Where on the desktop a part of a window's or monitor's picture begins. */
+function cornerOf(view: Rect, bounds: Rect, scale: number): Pick<Rect, 'x' | 'y'> {
+  return { x: bounds.x + view.x / scale, y: bounds.y + view.y / scale };
+}
+
 async function take(device: VeiledScreen, source: Source): Promise<Omit<Shot, 'at'>> {
   await device.repainted();
   const layout = await unlockedLayout(device);
   const window = windowOf(layout, source);
   if (window) {
     const full = await device.grabWindow(window);
-    const bitmap = source.region ? crop(full, clipRegion(source.region, full)) : full;
+    const view = clipRegion(source.region, full);
+    const bitmap = source.region ? crop(full, view) : full;
     const label = `window ${hexId(window.id)} (${window.app}: ${JSON.stringify(window.title)})`;
     const panes = [paneOf(window, whole(bitmap))];
-    return { bitmap, panes, label, source: { windowId: window.id, region: source.region } };
+    const scale = full.width / window.bounds.width;
+    const windows = placedIn([window], panes, cornerOf(view, window.bounds, scale), scale);
+    return { bitmap, panes, windows, label, source: { windowId: window.id, region: source.region } };
   }
   const monitor = chooseMonitor(layout.monitors, source.monitor);
   const view = clipRegion(source.region, pixelArea(monitor));
   const bitmap = await device.grab(monitor, view);
-  const panes = panesIn((await device.layout()).windows, monitor, view);
+  const after = await device.layout();
+  const panes = panesIn(after.windows, monitor, view);
+  const windows = placedIn(
+    after.windows,
+    panes,
+    cornerOf(view, monitor.bounds, monitor.scale),
+    monitor.scale,
+  );
   const label = `monitor ${layout.monitors.indexOf(monitor) + 1} (${monitor.name})`;
-  return { bitmap, panes, label, source: { monitor: monitor.name, region: source.region } };
+  return { bitmap, panes, windows, label, source: { monitor: monitor.name, region: source.region } };
 }
 
 /** One fresh picture for a live tool. The lock is checked before and after it. */

@@ -6,7 +6,7 @@ import { inPicture, paintMasks } from '../../domain/privacy/masks.ts';
 import { Veil } from '../../domain/privacy/veil.ts';
 import { type DesktopWindow, type Layout, type Monitor, pixelArea } from '../../domain/screen/layout.ts';
 import { refuseIfExcluded } from '../../domain/screen/source.ts';
-import type { BareScreen, Feed, ScreenDevice } from './device.ts';
+import type { BareScreen, Feed, Informant, ScreenDevice } from './device.ts';
 import { VeiledFeed } from './veiled-feed.ts';
 
 function sleepUntilLast(times: readonly number[]): Promise<void> | undefined {
@@ -18,11 +18,13 @@ function sleepUntilLast(times: readonly number[]): Promise<void> | undefined {
 export class VeiledScreen implements ScreenDevice {
   readonly feed: Feed | undefined;
   readonly #bare: BareScreen;
+  readonly #informant: Informant | undefined;
   readonly #veil = new Veil();
   #rules: PrivacyRules | undefined;
   #seen: Promise<unknown> = Promise.resolve();
 
-  constructor(bare: BareScreen) {
+  constructor(bare: BareScreen, informant?: Informant) {
+    this.#informant = informant;
     this.#bare = bare;
     this.feed =
       bare.feed &&
@@ -45,8 +47,10 @@ export class VeiledScreen implements ScreenDevice {
     const layout = this.#seen.then(async () => {
       const stirs = (await this.#bare.stirs?.()) ?? { moves: [], retitlings: [] };
       const survey = await this.#bare.layout();
-      if (!this.#rules) throw new Error('the screen was asked for before the privacy rules were given');
-      return this.#veil.see(this.#rules, survey, stirs, performance.now());
+      const rules = this.#rules;
+      if (!rules) throw new Error('the screen was asked for before the privacy rules were given');
+      const complete = (await this.#informant?.complete(survey, rules)) ?? survey;
+      return this.#veil.see(rules, complete, stirs, performance.now());
     });
     this.#seen = layout.catch(() => {});
     return layout;

@@ -105,7 +105,7 @@ export class Watcher {
       at: Date.now(),
       locked,
       idleMs,
-      focused: window && { app: window.app, title: window.title },
+      focused: window && { id: window.id, app: window.app, title: window.title, path: window.path },
       monitors: this.#watches.map(({ monitor }) => monitor.name),
       changes: locked ? [] : changes,
     };

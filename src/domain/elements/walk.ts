@@ -7,20 +7,18 @@ export interface Target extends Pick<DesktopWindow, 'id' | 'pid' | 'title' | 'bo
   readonly scale: number;
 }
 
-/** Where a window's content comes from. */
-export interface Whereabouts {
-  readonly url?: string;
-  readonly path?: string;
-}
-
 /** What a window tells of itself in a few calls. */
-export interface Glance extends Whereabouts {
+export interface Glance {
+  /** Of the page that a browser shows. */
+  readonly url?: string;
   /** Its accessible name, in which a browser may say more than in its title. */
   readonly name: string;
 }
 
 export interface Walk extends Glance {
   readonly tree: Tree;
+  /** How long it took, which is about what it cost us and the application together. */
+  readonly ms: number;
 }
 
 /** Why a window told nothing: it exposes nothing, or its application does not answer. */
@@ -35,5 +33,5 @@ export interface Stirring {
 /** A dense page takes a third of this on an idle machine. */
 export const WALK_BUDGET_MS = 1500;
 
-/** `changed` is a window that closed, was renamed, resized or excluded meanwhile. */
+/** `changed` is a window that closed, was renamed, resized or excluded, or went to another page meanwhile. */
 export type Refusal = Silence | 'changed';

@@ -79,6 +79,15 @@ function showsIgnoredSite(
   return !site || ignoredUrls.map(siteOf).some((rule) => !rule || covers(rule, site));
 }
 
+export function isBrowserApp(app: string, aliases: readonly string[] = []): boolean {
+  return isBrowser([app, ...aliases].map(fold));
+}
+
+/** Whether a window's accessible name says that it is private, which Chromium keeps out of the title. */
+export function saysPrivate(facts: WindowFacts, name: string): boolean {
+  return isPrivateBrowser(folded(facts).names, fold(name));
+}
+
 /** Whether this is how a private browser window opens. It stays private for life, whatever its title becomes. */
 export function opensPrivately(facts: WindowFacts): boolean {
   const { names, title } = folded(facts);
@@ -113,11 +122,15 @@ export function hasOwnRules({ ignoredWindows, includedWindows, ignoredUrls }: Pr
   return ignoredWindows.length + includedWindows.length + ignoredUrls.length > 0;
 }
 
-/** What status says of the rules. Anyone on the machine may read it, so it never quotes one. */
-export function noticesOf({ ignoredUrls }: PrivacyRules): string[] {
-  return ignoredUrls.length === 0
-    ? []
-    : [
-        'Every browser window is masked, because a URL is excluded and the address in a window cannot be read.',
-      ];
+/**
+ * What status says of the rules. Anyone on the machine may read it, so it never quotes one. `obstacle` is why no
+ * address can be read at all.
+ */
+export function noticesOf({ ignoredUrls }: PrivacyRules, obstacle: string | undefined): string[] {
+  if (ignoredUrls.length === 0) return [];
+  return [
+    obstacle
+      ? `Every browser window is masked, because a URL is excluded and the address in a window cannot be read: ${obstacle}.`
+      : 'A URL is excluded, so a browser window is also masked while its address cannot be read. A browser that was started before accessibility was turned on tells none until it is restarted.',
+  ];
 }

@@ -1,6 +1,7 @@
+import { documentPath } from '../screen/document-path.ts';
 import type { DesktopWindow, Layout } from '../screen/layout.ts';
 import type { Identity, Survey } from '../screen/survey.ts';
-import { isExcluded } from './exclusions.ts';
+import { isBrowserApp, isExcluded } from './exclusions.ts';
 import type { PrivacyRules } from './gate.ts';
 import { ownersOf, withKin } from './kin.ts';
 import { withoutSecrets } from './secrets.ts';
@@ -34,7 +35,9 @@ export function screened(rules: PrivacyRules, survey: Survey, excluded: Readonly
     if (excluded.has(window.id) || (window.furniture && isExcluded(rules, window)))
       return { ...window, app: EXCLUDED_APP, title: '', pid: null, excluded: true };
     const title = rules.redactSecrets ? withoutSecrets(window.title) : window.title;
-    return { ...window, title: [...title].slice(0, TITLE_LENGTH).join('') };
+    const label = [...title].slice(0, TITLE_LENGTH).join('');
+    // A page chooses its own title, and could pass for a file.
+    return { ...window, title: label, path: isBrowserApp(window.app) ? undefined : documentPath(label) };
   });
   return { monitors: survey.monitors, windows, hiddenIds: survey.hiddenIds };
 }

@@ -1,9 +1,17 @@
+import type { Structure } from '../elements/held-tree.ts';
 import { contains } from '../pixels/rect.ts';
 import type { Change } from '../screen/look.ts';
 
 /** A frame to store, or word of what became of the frames before it. */
 export type Entry =
-  | { readonly kind: 'change'; readonly change: Change }
+  | { readonly kind: 'change'; readonly change: Change; readonly structure?: Promise<Structure> }
+  /** What was learnt too late about the monitor's frame of this time. */
+  | {
+      readonly kind: 'amendment';
+      readonly monitor: string;
+      readonly at: number;
+      readonly structure: Structure;
+    }
   /** The screens were still the same at this time. */
   | { readonly kind: 'still'; readonly at: number }
   /** These monitors were last seen at this time. */
@@ -30,6 +38,14 @@ export class Backlog {
   }
 
   push(entry: Entry): void {
+    if (entry.kind === 'amendment') {
+      // Only a monitor's newest is kept, which bounds them.
+      this.#entries = this.#entries.filter(
+        (old) => old.kind !== 'amendment' || old.monitor !== entry.monitor,
+      );
+      this.#entries.splice(this.#entries.at(-1)?.kind === 'still' ? -1 : this.#entries.length, 0, entry);
+      return;
+    }
     // Whatever comes later implies it.
     if (this.#entries.at(-1)?.kind === 'still') this.#entries.pop();
     this.#entries.push(entry);
@@ -70,7 +86,7 @@ export class Backlog {
       if (entry.kind !== 'change' || (entry.change !== change && entry.change !== next)) return [entry];
       return entry.change === change
         ? []
-        : [{ kind: 'change', change: { ...next, patches: [...kept, ...next.patches] } }];
+        : [{ ...entry, change: { ...next, patches: [...kept, ...next.patches] } }];
     });
     this.skipped++;
     return true;

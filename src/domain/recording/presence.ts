@@ -1,9 +1,11 @@
+import type { WindowName } from '../screen/layout.ts';
+
 export type PresenceState = 'active' | 'away' | 'locked' | 'paused';
 
 export interface Observation {
   readonly at: number;
   readonly state: PresenceState;
-  readonly window?: { readonly app: string; readonly title: string };
+  readonly window?: WindowName;
 }
 
 /** A time in which the user's state and the focused window stayed the same. `startedAt` identifies it. */
@@ -30,8 +32,16 @@ export class Presence {
   /** Gives the spans that should be written now. */
   observe({ at, state, window }: Observation): PresenceSpan[] {
     const span = this.#span;
+    const isSame =
+      span?.state === state && span.window?.app === window?.app && span.window?.title === window?.title;
+    const url = window?.url ?? span?.window?.url;
+    // An address is learnt a moment after its title, and holds from the span's start.
+    if (isSame && url !== span.window?.url && (!span.window?.url || at <= span.startedAt)) {
+      this.#span = { ...span, window, endedAt: Math.max(at, span.endedAt) };
+      return [this.#span];
+    }
     if (span && at <= span.startedAt) return [];
-    if (span?.state === state && span.window?.app === window?.app && span.window?.title === window?.title) {
+    if (isSame && url === span.window?.url) {
       this.#span = { ...span, endedAt: at };
       if (at - this.#savedAt < SAVE_EVERY_MS) return [];
       this.#savedAt = at;

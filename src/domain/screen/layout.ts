@@ -57,6 +57,14 @@ export interface Pane extends WindowName {
   readonly box: Rect;
 }
 
+/** A window whose tree may be read, as it lies in one picture. */
+export interface PlacedWindow extends DesktopWindow {
+  /** Where the top left of its frame is, in the picture's pixels. It may be outside them. */
+  readonly origin: { readonly x: number; readonly y: number };
+  /** The picture's pixels to one unit of the desktop's coordinates. */
+  readonly scale: number;
+}
+
 export function orderMonitors(monitors: readonly Monitor[]): Monitor[] {
   return monitors.toSorted(
     (a, b) => Number(b.primary) - Number(a.primary) || a.bounds.x - b.bounds.x || a.bounds.y - b.bounds.y,
@@ -74,8 +82,8 @@ export function pixelArea({ bounds, scale }: Monitor): Rect {
   return scaleRect({ ...bounds, x: 0, y: 0 }, scale);
 }
 
-export function paneOf({ id, app, title, focused, furniture }: DesktopWindow, box: Rect): Pane {
-  return { windowId: id, app, title, focused, furniture, box };
+export function paneOf({ id, app, title, path, focused, furniture }: DesktopWindow, box: Rect): Pane {
+  return { windowId: id, app, title, path, focused, furniture, box };
 }
 
 /** The windows of which some part shows in `view`, an area of the monitor's pixels. Topmost first. */
@@ -94,6 +102,21 @@ export function panesIn(
     panes.push(paneOf(window, shift(box, -view.x, -view.y)));
   }
   return panes;
+}
+
+/** The windows of these panes that a person would name. `corner` is the picture's top left on the desktop. */
+export function placedIn(
+  windows: readonly DesktopWindow[],
+  panes: readonly Pane[],
+  corner: Pick<Rect, 'x' | 'y'>,
+  scale: number,
+): PlacedWindow[] {
+  return listable(windows)
+    .filter(({ id }) => panes.some(({ windowId }) => windowId === id))
+    .map((window) => {
+      const { x, y } = scaleRect(shift(window.frame, -corner.x, -corner.y), scale);
+      return { ...window, origin: { x, y }, scale };
+    });
 }
 
 /** The pane that shows at the middle of `box`. */

@@ -1,6 +1,6 @@
 import type { Rect, Size } from '../pixels/rect.ts';
 import type { RunPatch } from '../pixels/runs.ts';
-import type { Pane } from './layout.ts';
+import type { Pane, PlacedWindow, WindowName } from './layout.ts';
 
 /** How one monitor differs from the last change that was reported for it. */
 export interface Change {
@@ -11,6 +11,7 @@ export interface Change {
   readonly patches: readonly RunPatch[];
   readonly video: readonly Rect[];
   readonly panes: readonly Pane[];
+  readonly windows: readonly PlacedWindow[];
 }
 
 export interface LookRequest {
@@ -29,7 +30,7 @@ export interface Look {
   readonly locked: boolean;
   /** Since the user's last key or pointer move, where the platform tells. */
   readonly idleMs: number | undefined;
-  readonly focused: { readonly app: string; readonly title: string } | undefined;
+  readonly focused: (WindowName & { readonly id: number }) | undefined;
   /** The names of the monitors being watched. */
   readonly monitors: readonly string[];
   readonly changes: readonly Change[];

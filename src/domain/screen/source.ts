@@ -1,7 +1,15 @@
 import { Fault } from '../fault.ts';
 import type { Bitmap } from '../pixels/bitmap.ts';
 import { intersect, type Rect, whole } from '../pixels/rect.ts';
-import { type DesktopWindow, hexId, type Layout, listable, type Monitor, type Pane } from './layout.ts';
+import {
+  type DesktopWindow,
+  hexId,
+  type Layout,
+  listable,
+  type Monitor,
+  type Pane,
+  type PlacedWindow,
+} from './layout.ts';
 
 /** What to take a picture of, in the caller's words. With neither a window nor a monitor, the primary monitor. */
 export interface Source {
@@ -19,6 +27,7 @@ export interface Shot {
   readonly bitmap: Bitmap;
   readonly at: number;
   readonly panes: readonly Pane[];
+  readonly windows: readonly PlacedWindow[];
   /** The same source in a form that stays on it when titles or monitor numbers change. */
   readonly source: Source;
   /** For people, such as `monitor 1 (HDMI-1)`. */

@@ -1,3 +1,4 @@
+import type { WindowTree } from '../elements/tree.ts';
 import type { Bitmap } from '../pixels/bitmap.ts';
 import type { Rect } from '../pixels/rect.ts';
 
@@ -29,4 +30,6 @@ export interface ReadRequest {
   readonly surface?: { readonly name: string; readonly changed: readonly Rect[] };
   /** Areas that hold video. Text in them still counts, but their pixels will not come again. */
   readonly video?: readonly Rect[];
+  /** The accessibility trees that are true of the picture, with their secrets still in them. */
+  readonly trees?: readonly WindowTree[];
 }

@@ -7,6 +7,7 @@ import { describeRect, regionArguments, regionOf } from '../fields.ts';
 import { defineOperation, image, text } from '../operation.ts';
 import { quote, quoteWindows } from '../quote.ts';
 import { monitorArgument } from './capture.ts';
+import { exposure } from './exposure.ts';
 
 /** Taking a picture and reading it, each at its own deadline. */
 const LOOK_DEADLINE_MS = 150_000;
@@ -54,6 +55,17 @@ function describeText({ changes, text: windows, textProblem }: View, changesOnly
   ];
 }
 
+function describeControls({ controls }: View): string[] {
+  if (!controls) return [];
+  const windows = controls.flatMap(({ app, title, lines, problem }) => [
+    `Controls of ${JSON.stringify(app)} ${JSON.stringify(title)}${problem ? ` (${problem})` : ''}:`,
+    ...lines,
+  ]);
+  return windows.length > 0
+    ? ['Bounds are x,y,width,height on the desktop.', ...windows]
+    : ['No window here has controls.'];
+}
+
 const viewScreen = defineOperation({
   name: 'view_screen',
   title: 'Look at the screen',
@@ -67,6 +79,10 @@ const viewScreen = defineOperation({
       .boolean()
       .default(false)
       .describe('Only what changed since you last looked at the same place.'),
+    controls: z
+      .boolean()
+      .default(false)
+      .describe('Also list buttons, links and fields, with screen coordinates.'),
   }),
   run: (input, { ask, actors, caller }) => {
     const request = {
@@ -74,13 +90,19 @@ const viewScreen = defineOperation({
       source: sourceOf(input),
       textOnly: input.text_only,
       changesOnly: input.changes_only,
+      controls: input.controls,
     };
     return ask(actors.live, 'view', request, LOOK_DEADLINE_MS);
   },
   present(view, input) {
     const region = input.width === undefined ? '' : `, region from x=${input.x ?? 0} y=${input.y ?? 0}`;
     const head = `Screen: ${view.label}${region}, ${view.size.width}x${view.size.height}, at ${utc(view.at)}`;
-    const lines = [head, ...describePicture(view), ...describeText(view, input.changes_only)];
+    const lines = [
+      head,
+      ...describePicture(view),
+      ...describeText(view, input.changes_only),
+      ...describeControls(view),
+    ];
     return [text(lines.join('\n')), ...(view.picture ? [image(view.picture)] : [])];
   },
 });
@@ -151,4 +173,4 @@ const waitForScreen = defineOperation({
   },
 });
 
-export const liveOperations = [viewScreen, waitForScreen];
+export const liveOperations = [viewScreen, waitForScreen, exposure];

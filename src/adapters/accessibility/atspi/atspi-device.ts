@@ -1,6 +1,5 @@
-import type { Glance, Silence, Stirring, Target, Walk } from '../../../domain/elements/walk.ts';
+import type { Glance, Refusal, Silence, Stirring, Target, Walk } from '../../../domain/elements/walk.ts';
 import type { AccessibilityDevice } from '../device.ts';
-import { attributesOf } from './accessible.ts';
 import { type Bus, isTimeout } from './bus.ts';
 import { type FoundWindow, findWindow } from './find-window.ts';
 import { pageAddress } from './pages.ts';
@@ -27,12 +26,16 @@ export class AtspiDevice implements AccessibilityDevice {
     return this.#with(window, (found) => this.#glance(found));
   }
 
-  walk(window: Target, budgetMs: number): Promise<Walk | Silence> {
+  walk(window: Target, budgetMs: number): Promise<Walk | Refusal> {
     return this.#with(window, async (found) => {
       if (!found.box) return 'absent';
+      const began = performance.now();
+      const before = await this.#glance(found);
       const walker = new Walker(this.#bus, this.#traits, window, budgetMs);
       const tree = await walker.walk(found.ref, found.box);
-      return tree ? { ...(await this.#glance(found)), tree } : 'absent';
+      if (!tree) return 'absent';
+      const after = await this.#glance(found);
+      return after.url === before.url ? { ...after, tree, ms: performance.now() - began } : 'changed';
     });
   }
 
@@ -49,9 +52,7 @@ export class AtspiDevice implements AccessibilityDevice {
   }
 
   async #glance({ ref, name }: FoundWindow): Promise<Glance> {
-    // Chromium builds a page's tree only once it has been asked this.
-    const [, url] = await Promise.all([attributesOf(this.#bus, ref), pageAddress(this.#bus, ref)]);
-    return { name, url };
+    return { name, url: await pageAddress(this.#bus, ref) };
   }
 
   async #with<T>(window: Target, use: (found: FoundWindow) => Promise<T>): Promise<T | Silence> {

@@ -1,4 +1,4 @@
-import { stateOf } from './accessible.ts';
+import { attributesOf, stateOf } from './accessible.ts';
 import { asRecord, asRefs, asText, optional } from './answers.ts';
 import type { Bus, Ref } from './bus.ts';
 import { has } from './states.ts';
@@ -13,7 +13,11 @@ export async function addressOf(bus: Bus, document: Ref): Promise<string | undef
 
 /** The page that a browser's window shows, which it names by a relation, for screen readers. */
 export async function pageAddress(bus: Bus, window: Ref): Promise<string | undefined> {
-  const relations = await optional(bus.call(window, 'Accessible.GetRelationSet'));
+  const [relations] = await Promise.all([
+    optional(bus.call(window, 'Accessible.GetRelationSet')),
+    // Chromium builds a page's tree only once it has been asked this.
+    attributesOf(bus, window),
+  ]);
   const pages = (Array.isArray(relations) ? relations : []).flatMap((relation: unknown) =>
     Array.isArray(relation) && relation[0] === EMBEDS ? asRefs(relation[1]) : [],
   );

@@ -16,12 +16,15 @@ const EVENTS = [
 ];
 /** A key changes the text and moves the caret within this. A page that rewrites itself moves no caret. */
 const SAME_KEY_MS = 250;
+/** It takes two keys within this to be typing, since a browser writes each new address in its bar like one. */
+const NEXT_KEY_MS = 2000;
 
 /** When each application last changed, and was typed in. What an event carries is never looked at. */
 export class StirLog {
   readonly #bus: Bus;
   readonly #since = Date.now();
   readonly #stirrings = new Map<number | undefined, Stirring>();
+  #keyAt = 0;
   readonly #last = new Map<string, { readonly source: string; readonly at: number }>();
 
   private constructor(bus: Bus) {
@@ -41,11 +44,13 @@ export class StirLog {
   async #hear(event: BusEvent): Promise<void> {
     const at = Date.now();
     const isKey = this.#completesKey(event, at);
+    const isTyping = isKey && at - this.#keyAt < NEXT_KEY_MS;
+    if (isKey) this.#keyAt = at;
     const pid = await this.#bus.pidOf(event.source[0]);
     const { changedAt, typedAt } = this.of(pid);
     this.#stirrings.set(pid, {
       changedAt: event.member === 'TextCaretMoved' ? changedAt : at,
-      typedAt: isKey ? at : typedAt,
+      typedAt: isTyping ? at : typedAt,
     });
   }
 
@@ -53,6 +58,8 @@ export class StirLog {
     if (member !== 'TextChanged' && member !== 'TextCaretMoved') return false;
     this.#last.set(member, { source, at });
     const other = this.#last.get(member === 'TextChanged' ? 'TextCaretMoved' : 'TextChanged');
-    return other?.source === source && at - other.at <= SAME_KEY_MS;
+    const isKey = other?.source === source && at - other.at <= SAME_KEY_MS;
+    if (isKey) this.#last.clear();
+    return isKey;
   }
 }
