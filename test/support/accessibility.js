@@ -29,6 +29,8 @@ export async function targetOf(desktop, title) {
   const { Connection } = await import('../../src/adapters/screen/x11/connection.ts');
   const { listWindows } = await import('../../src/adapters/screen/x11/stack.ts');
   const x = await Connection.open(desktop.display);
+  // The library shares one table of atoms among all its connections, and each desktop has its own numbers.
+  x.client.atoms = {};
   try {
     const window = (await listWindows(x)).windows.find((each) => new RegExp(title).test(each.title));
     expect(window, `a window named ${title}`).toBeDefined();
