@@ -64,7 +64,7 @@ export function windowOf(db: Database, id: number): Required<WindowName> {
 export function windowsOf(db: Database, ids: readonly number[]): Map<number, ReturnType<typeof windowOf>> {
   const from = 'FROM json_each(?) CROSS JOIN windows w ON w.id = value';
   const rows = db.tuples<[number, string, string, string, string]>(
-    'w.id, app, title, url, path',
+    'w.id, app, title, url, w.path',
     from,
     JSON.stringify([...new Set(ids)]),
   );
