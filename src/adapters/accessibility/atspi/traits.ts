@@ -19,12 +19,13 @@ const KEEP_MS = 30_000;
 
 export async function readTraits(bus: Bus, ref: Ref): Promise<Traits> {
   const nativeRole = await roleOf(bus, ref);
-  // Half of a page's nodes are text, whose attributes say nothing.
-  const attributes = roleName(nativeRole) === 'text' ? {} : await attributesOf(bus, ref);
+  const attributes = await attributesOf(bus, ref);
   const given = (name: string): string | undefined => asText(attributes[name]) || undefined;
+  const role = roleName(nativeRole, given('xml-roles'));
   return {
     nativeRole,
-    role: roleName(nativeRole, given('xml-roles')),
+    // Chromium gives <time>, <em>, <strong> and <code> the role of text, but their words are in their children.
+    role: role === 'text' && given('tag') ? 'generic' : role,
     isPassword: nativeRole === PASSWORD_TEXT || given('text-input-type') === 'password',
     properties: {
       automation_id: given('id'),
