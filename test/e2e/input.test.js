@@ -139,8 +139,19 @@ test('in an editor: Chinese and copies are kept, and nothing secret, excluded or
   await listening(desktop, app);
   expect(await textsOf(app, 'clipboard')).toEqual(['use [secret] here']);
   await expectNowhere(app, [secret, marked, excluded, paused, 'diary', 'Ctrl+C']);
-  await app.record();
+  await app.record('--capture-input');
   expect(await textsOf(app, 'text')).toEqual(['ok 你好', 'room 12']);
+
+  await listening(desktop, app);
+  await type(desktop, ' gate 34');
+  await listening(desktop, app);
+  await app.cli('forget', '--query', 'gate', '--yes');
+  await listening(desktop, app);
+  await type(desktop, ' seat 56');
+  await listening(desktop, app);
+  for (const turn of ['lock', 'unlock'])
+    expect(await app.run(['vault', turn], {}, 'a long passphrase\n')).toMatchObject({ code: 0 });
+  expect(await textsOf(app, 'text')).toEqual(['ok 你好', 'room 12', 'seat 56']);
 });
 
 test('without the flag only app switches are kept; with it, a terminal gives no text and a lock stops all', async () => {

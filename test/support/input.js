@@ -29,6 +29,8 @@ export function listening(desktop, app) {
 export async function offerClipboard(desktop, text, marks = []) {
   const x = await Connection.open(desktop.display);
   onTestFinished(() => x.client.stream.destroy());
+  // The library shares one table of atoms among all its connections, and each desktop has its own numbers.
+  x.client.atoms = {};
   const names = ['CLIPBOARD', 'ATOM', 'TARGETS', 'UTF8_STRING', ...marks];
   const [clipboard, atom, ...targets] = await Promise.all(names.map((name) => x.atom(name)));
   const window = x.client.AllocID();

@@ -1,4 +1,4 @@
-import type { Act } from '../../domain/input/act.ts';
+import type { Heard } from '../../domain/input/act.ts';
 import { Gathering } from '../../domain/input/gathering.ts';
 import { ask } from '../ask.ts';
 import type { Directory } from '../directory.ts';
@@ -20,9 +20,9 @@ export class InputLog {
   }
 
   /** Takes these in, and stores whatever is due. */
-  add(acts: readonly Act[]): Promise<void> {
+  add({ acts, until }: Heard): Promise<void> {
     for (const act of acts) this.#gathering.add(act);
-    return this.#store(this.#gathering, Date.now());
+    return this.#store(this.#gathering, until);
   }
 
   /** Never fails. What cannot be stored is dropped, as it must not turn up after a forget. */

@@ -116,17 +116,12 @@ export class InputCapture {
     this.#variables = await ask(this.#actors.screen, 'display', undefined, { signal });
     for (let waitMs = 0; ; waitMs = this.#log.isPending ? PENDING_WAIT_MS : IDLE_WAIT_MS) {
       const deadlineMs = waitMs + SCREEN_DEADLINE_MS;
-      const { acts, dropped } = await ask(
-        this.#actors.inputChild,
-        'take',
-        { terms, waitMs },
-        { signal, deadlineMs },
-      );
+      const heard = await ask(this.#actors.inputChild, 'take', { terms, waitMs }, { signal, deadlineMs });
       signal.throwIfAborted();
       // These acts were judged by rules that no longer hold, or may be from after the gate closed.
       if (this.#governance.gate !== gate || !this.#isWanted()) return report({ type: 'overruled' });
-      if (dropped > 0) this.#noteDropped(dropped);
-      await this.#log.add(acts);
+      if (heard.dropped > 0) this.#noteDropped(heard.dropped);
+      await this.#log.add(heard);
       if (waitMs > 0) continue;
       this.#problem = undefined;
       report({ type: 'listening' });

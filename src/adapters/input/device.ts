@@ -10,7 +10,7 @@ import type {
 } from '../../domain/input/act.ts';
 import type { Owner } from '../../domain/input/scene.ts';
 import type { DesktopWindow } from '../../domain/screen/layout.ts';
-import type { BareScreen } from '../screen/device.ts';
+import type { BareScreen, Informant } from '../screen/device.ts';
 
 /** New contents of the clipboard. Nothing is asked of their owner until the rules have allowed it. */
 export interface Offer {
@@ -43,6 +43,8 @@ export interface Controls {
   at(window: DesktopWindow, point: Point): Promise<Control | undefined>;
   /** Of the page that a browser's window shows. */
   addressOf(window: DesktopWindow): Promise<string | undefined>;
+  /** What tells the rules of browsers' addresses and private windows, as it does for pictures. */
+  informant(onChange: () => void): Informant | undefined;
   isPasswordFocused(window: DesktopWindow): Promise<boolean>;
   /** The window has taken the focus. */
   enter(window: DesktopWindow): void;
@@ -53,6 +55,7 @@ export interface Controls {
 export const NO_CONTROLS: Controls = {
   at: async () => undefined,
   addressOf: async () => undefined,
+  informant: () => undefined,
   isPasswordFocused: async () => false,
   enter() {},
   onEdit() {},

@@ -10,7 +10,8 @@ import type {
   Terms,
   Wheel,
 } from '../../domain/input/act.ts';
-import { hasFocus, isOwnerExcluded, mayShowPage, type Site, siteAt } from '../../domain/input/scene.ts';
+import { hasFocus, isOwnerExcluded, type Site, siteAt } from '../../domain/input/scene.ts';
+import { isBrowserApp } from '../../domain/privacy/exclusions.ts';
 import type { Controls, Ears, InputDevice, Offer, ReadEdit } from './device.ts';
 import { Outbox } from './outbox.ts';
 import { Scenes } from './scenes.ts';
@@ -35,7 +36,8 @@ export class Listener implements Ears {
     this.#terms = terms;
     this.#controls = controls;
     this.#isClipboardPrivate = device.clipboardWasFull;
-    this.#scenes = new Scenes(device.screen, controls, terms, (site) => {
+    const informant = controls.informant(() => this.rearranged());
+    this.#scenes = new Scenes(device.screen, informant, terms, (site) => {
       if (site.window) controls.enter(site.window);
       this.#hear(async () => [site, { kind: 'focus' }]);
     });
@@ -113,7 +115,7 @@ export class Listener implements Ears {
 
   #hear(judge: () => Promise<[Site, Deed] | undefined>): void {
     const at = Date.now();
-    this.#outbox.add(async (): Promise<Act | undefined> => {
+    this.#outbox.add(at, async (): Promise<Act | undefined> => {
       const verdict = await judge();
       if (!verdict) return undefined;
       const [site, deed] = verdict;
@@ -122,7 +124,7 @@ export class Listener implements Ears {
   }
 
   async #placeOf({ place, window }: Site): Promise<Place> {
-    if (!window || window.url !== undefined || !mayShowPage(window)) return place;
+    if (!window || place.window?.url !== undefined || !isBrowserApp(window.app)) return place;
     const { app, title } = window;
     return { ...place, window: { app, title, url: await this.#controls.addressOf(window) } };
   }

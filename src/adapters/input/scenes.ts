@@ -1,9 +1,8 @@
 import type { Terms } from '../../domain/input/act.ts';
-import { mayShowPage, type Scene, type Site, siteOfFocus } from '../../domain/input/scene.ts';
+import { type Scene, type Site, siteOfFocus } from '../../domain/input/scene.ts';
 import { Veil } from '../../domain/privacy/veil.ts';
 import type { Survey } from '../../domain/screen/survey.ts';
-import type { BareScreen } from '../screen/device.ts';
-import type { Controls } from './device.ts';
+import type { BareScreen, Informant } from '../screen/device.ts';
 
 /** Keys, the clipboard and the focus are told of over separate connections, so their order is known only this well. */
 const ORDER_DOUBT_MS = 300;
@@ -11,7 +10,7 @@ const ORDER_DOUBT_MS = 300;
 /** The desktop from moment to moment, judged by the same veil as its pictures. */
 export class Scenes {
   readonly #screen: BareScreen;
-  readonly #controls: Controls;
+  readonly #informant: Informant | undefined;
   readonly #terms: Terms;
   readonly #onFocus: (site: Site) => void;
   readonly #veil = new Veil();
@@ -23,9 +22,14 @@ export class Scenes {
   #isFocusPrivate = false;
   #privateUntil = 0;
 
-  constructor(screen: BareScreen, controls: Controls, terms: Terms, onFocus: (site: Site) => void) {
+  constructor(
+    screen: BareScreen,
+    informant: Informant | undefined,
+    terms: Terms,
+    onFocus: (site: Site) => void,
+  ) {
     this.#screen = screen;
-    this.#controls = controls;
+    this.#informant = informant;
     this.#terms = terms;
     this.#onFocus = onFocus;
   }
@@ -49,21 +53,9 @@ export class Scenes {
     return at > this.#privateUntil ? siteOfFocus(scene) : undefined;
   }
 
-  /** Addresses are read only for a rule, as a browser that is slow to answer holds up every judgement. */
   async #survey(): Promise<Survey> {
     const survey = await this.#screen.layout();
-    if (this.#terms.rules.ignoredUrls.length === 0) return survey;
-    const browsers = survey.windows.filter(mayShowPage);
-    const urls = new Map(
-      await Promise.all(
-        browsers.map(async (window) => [window.id, await this.#controls.addressOf(window)] as const),
-      ),
-    );
-    const addressed = <T extends { readonly id: number }>(each: T): T => ({
-      ...each,
-      url: urls.get(each.id),
-    });
-    return { ...survey, windows: survey.windows.map(addressed), surfaces: survey.surfaces.map(addressed) };
+    return this.#informant?.complete(survey, this.#terms.rules) ?? survey;
   }
 
   async #see(since: number): Promise<Scene> {

@@ -86,6 +86,8 @@ export interface Terms {
 export interface Heard {
   /** In the order in which they happened. */
   readonly acts: readonly Act[];
+  /** All that happened before this time has been told. Judging takes a while, so a silence after it means nothing. */
+  readonly until: number;
   /** Since the last time, because too many were waiting. */
   readonly dropped: number;
 }

@@ -1,10 +1,8 @@
 import { intersect, type Rect } from '../pixels/rect.ts';
 import { isExcluded } from '../privacy/exclusions.ts';
-import { isBrowser } from '../privacy/known-windows.ts';
 import type { DesktopWindow, Layout } from '../screen/layout.ts';
 import { isNamed } from '../screen/source.ts';
 import type { Identity, Survey } from '../screen/survey.ts';
-import { fold } from '../search/fold.ts';
 import type { Place, Point, Terms } from './act.ts';
 
 /** The desktop at one moment, as the rules judge it. */
@@ -30,11 +28,11 @@ export interface Owner extends Identity {
   readonly pid: number | undefined;
 }
 
-export function mayShowPage({ app }: DesktopWindow): boolean {
-  return isBrowser([fold(app)]);
-}
-
-function siteOf({ terms, layout }: Scene, window: DesktopWindow | undefined, area: Rect): Site | undefined {
+function siteOf(
+  { terms, layout, survey }: Scene,
+  window: DesktopWindow | undefined,
+  area: Rect,
+): Site | undefined {
   const share = (bounds: Rect): number => {
     const { width = 0, height = 0 } = intersect(bounds, area) ?? {};
     return width * height;
@@ -47,7 +45,8 @@ function siteOf({ terms, layout }: Scene, window: DesktopWindow | undefined, are
     .filter(({ bounds }) => share(bounds) > 0)
     .sort((a, b) => share(b.bounds) - share(a.bounds));
   if (!monitor || window?.excluded) return undefined;
-  const name = window && { app: window.app, title: window.title, url: window.url };
+  const url = survey.surfaces.find(({ id }) => id === window?.id)?.url;
+  const name = window && { app: window.app, title: window.title, url };
   return { window, place: { window: name, monitor: monitor.name } };
 }
 

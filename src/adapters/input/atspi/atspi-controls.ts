@@ -6,11 +6,15 @@ import { Bus, type BusEvent, type Ref } from '../../accessibility/atspi/bus.ts';
 import { findWindow } from '../../accessibility/atspi/find-window.ts';
 import { pageAddress } from '../../accessibility/atspi/pages.ts';
 import { has } from '../../accessibility/atspi/states.ts';
+import type { Informant } from '../../screen/device.ts';
+import { BrowserWatch } from '../../screen/linux/browser-watch.ts';
 import type { Controls, ReadEdit } from '../device.ts';
 import { Fields } from './fields.ts';
 import { hitTest } from './hit-test.ts';
 
 const EVENTS = ['object:state-changed:focused', 'object:property-change:accessible-role'];
+/** The keys that caused an event come over another socket, and must be heard before it. */
+const KEYS_FIRST_MS = 50;
 /** On either side of an insertion: more than any key with its label, or a few rows of a private key. */
 const CONTEXT = 400;
 /** No burst of keys writes more. */
@@ -38,9 +42,9 @@ export class AtspiControls implements Controls {
   static async open(env: NodeJS.ProcessEnv, withText: boolean, onLost: () => void): Promise<AtspiControls> {
     const bus = await Bus.open(env);
     const controls = new AtspiControls(bus);
-    // The keys that caused an event may be waiting on another socket, and must be heard first.
     await bus.listen([...EVENTS, ...(withText ? ['object:text-changed'] : [])], (event) =>
-      setImmediate(() => controls.#hear(event)),
+      // An immediate runs only after the sockets have been read once more, however late the timer was.
+      setTimeout(() => setImmediate(() => controls.#hear(event)), KEYS_FIRST_MS),
     );
     bus.lost.addEventListener('abort', onLost);
     return controls;
@@ -48,6 +52,10 @@ export class AtspiControls implements Controls {
 
   onEdit(listener: (read: ReadEdit) => void): void {
     this.#onEdit = listener;
+  }
+
+  informant(onChange: () => void): Informant {
+    return new BrowserWatch(onChange);
   }
 
   enter(window: DesktopWindow): void {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Control, Point } from '../../../domain/input/act.ts';
 import { intersect, type Rect, shift } from '../../../domain/pixels/rect.ts';
 import type { DesktopWindow } from '../../../domain/screen/layout.ts';
@@ -12,6 +13,8 @@ import { parentOf } from './fields.ts';
 const DEEPEST = 40;
 /** A button's word or icon lies in a span or two. */
 const MOST_WRAPPERS = 3;
+/** Chromium's first answer may be the whole page, while it asks the page's own process. */
+const SECOND_LOOK_MS = 120;
 const CONTROLS =
   /^(button|link|checkbox|radio|switch|tab|menuitem.*|option|treeitem|textbox|searchbox|combobox|spinbutton|slider)$/;
 
@@ -37,6 +40,17 @@ async function controlAround(bus: Bus, leaf: Ref): Promise<Ref> {
   return leaf;
 }
 
+/** The outermost page that this is in. Chromium measures that in pixels, and its own window in scaled units. */
+async function pageAround(bus: Bus, leaf: Ref): Promise<Ref | undefined> {
+  let page: Ref | undefined;
+  let ref: Ref | undefined = leaf;
+  for (let level = 0; ref && level < DEEPEST; level++) {
+    if ((await readTraits(bus, ref)).properties.subrole === '#document') page = ref;
+    ref = await parentOf(bus, ref);
+  }
+  return page;
+}
+
 /** What is under the pointer in a window, whose own accessible object is `root`. */
 export async function hitTest(
   bus: Bus,
@@ -56,15 +70,20 @@ export async function hitTest(
   };
   const leaf = await deepestAt(bus, root, inItsUnits);
   if (leaf === root) return undefined;
-  const ref = await controlAround(bus, leaf);
+  const page = scale === 1 ? undefined : await pageAround(bus, leaf);
+  let found = page ? await deepestAt(bus, page, point) : leaf;
+  if ((await readTraits(bus, found)).role === 'document') {
+    await sleep(SECOND_LOOK_MS);
+    found = await deepestAt(bus, found, page ? point : inItsUnits);
+  }
+  const ref = await controlAround(bus, found);
   const [{ role, properties }, name, box] = await Promise.all([
     readTraits(bus, ref),
     nameOf(bus, ref),
     extentsOf(bus, ref),
   ]);
-  // Chromium measures pages in pixels at any scale, and may answer with a guess while it looks for the real element.
-  const placed =
-    box &&
-    [onDesktop(box), box].find((each) => intersect(each, { x: point.x, y: point.y, width: 1, height: 1 }));
-  return placed && { ref, control: { role, name, automationId: properties.automation_id, box: placed } };
+  const placed = box && (page ? box : onDesktop(box));
+  // Chromium may answer with a guess while it looks for the real element.
+  if (!placed || !intersect(placed, { x: point.x, y: point.y, width: 1, height: 1 })) return undefined;
+  return { ref, control: { role, name, automationId: properties.automation_id, box: placed } };
 }
