@@ -105,7 +105,8 @@ test('a page is recorded with its controls and address, and without its secrets'
   }
 
   const [x, y, width, height] = /"Dismiss quokka".* bounds=(\S+)/.exec(views.live)[1].split(',').map(Number);
-  expect([width, height]).toEqual([40, 40]);
+  // A box that starts between two pixels covers one more.
+  for (const side of [width, height]) expect([40, 41]).toContain(side);
   await desktop.xdotool('mousemove', String(x + 3), String(y + 3), 'click', '1');
   await says('search-elements', { q: 'clicked through', source: 'accessibility' }, 'text "Clicked through"');
 
