@@ -138,13 +138,14 @@ test('an editor is not walked while it is typed in, and stalls nothing when it h
 
   const ask = ['--session', '--print-reply=literal', '--dest=org.a11y.Bus', '/org/a11y/bus'];
   const address = await desktop.run('dbus-send', ...ask, 'org.a11y.Bus.GetAddress');
-  const rules = ["member='GetText'", "member='TextChanged'"];
+  // Each walk begins by listing the applications, on the bus.
+  const rules = ["member='GetChildren'", "member='TextChanged'"];
   await desktop.launch('sh', ['-c', `exec dbus-monitor --address "$@" > ${calls}`, 'sh', address, ...rules]);
   await eventually(() => expect(readFileSync(calls, 'utf8')).toContain('NameLost'));
   await desktop.xdotool('type', '--delay', '100', 'and a long list of other things, ending in saffron ');
   await says('search-elements', { q: 'saffron', role: 'textbox' }, 'ending in saffron');
-  const heard = [...readFileSync(calls, 'utf8').matchAll(/member=(GetText|TextChanged)/g)];
-  const order = heard.map(([, member]) => (member === 'GetText' ? 'w' : 'k')).join('');
+  const heard = [...readFileSync(calls, 'utf8').matchAll(/member=(GetChildren|TextChanged)/g)];
+  const order = heard.map(([, member]) => (member === 'GetChildren' ? 'w' : 'k')).join('');
   // A walk may have been under way at the first keys.
   expect(order).toMatch(/k{40}w+$/);
 

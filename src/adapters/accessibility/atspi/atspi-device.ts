@@ -2,20 +2,19 @@ import type { Glance, Refusal, Silence, Stirring, Target, Walk } from '../../../
 import type { AccessibilityDevice } from '../device.ts';
 import { type Bus, isTimeout } from './bus.ts';
 import { type FoundWindow, findWindow } from './find-window.ts';
+import { Memory } from './memory.ts';
 import { pageAddress } from './pages.ts';
 import { StirLog } from './stir-log.ts';
-import { TraitCache } from './traits.ts';
-import { Walker } from './walker.ts';
+import { type Memories, Walker } from './walker.ts';
 
 /** Linux's accessibility, over D-Bus. */
 export class AtspiDevice implements AccessibilityDevice {
   readonly #bus: Bus;
-  readonly #traits: TraitCache;
+  readonly #memories: Memories = { traits: new Memory(), basics: new Memory(), children: new Memory() };
   #stirs: Promise<StirLog> | undefined;
 
   constructor(bus: Bus) {
     this.#bus = bus;
-    this.#traits = new TraitCache(bus);
   }
 
   enable(): Promise<void> {
@@ -31,7 +30,11 @@ export class AtspiDevice implements AccessibilityDevice {
       if (!found.box) return 'absent';
       const began = performance.now();
       const before = await this.#glance(found);
-      const walker = new Walker(this.#bus, this.#traits, window, budgetMs);
+      const line = await this.#bus.lineTo(found.application);
+      // While nobody listens, anything may have changed.
+      const changedAt =
+        (await this.#stirs)?.of(window.pid ?? undefined).changedAt ?? Number.POSITIVE_INFINITY;
+      const walker = new Walker(line, this.#memories, changedAt, window, budgetMs);
       const tree = await walker.walk(found.ref, found.box);
       if (!tree) return 'absent';
       const after = await this.#glance(found);

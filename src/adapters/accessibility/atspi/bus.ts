@@ -27,8 +27,8 @@ export function isTimeout(error: unknown): boolean {
   return systemCode(error) === 'ETIMEDOUT';
 }
 
-function connect(busAddress: string): MessageBus {
-  const bus = dbus.createClient({ busAddress, plainValues: true });
+function connect(busAddress: string, direct = false): MessageBus {
+  const bus = dbus.createClient({ busAddress, direct, plainValues: true });
   // The calls in flight fail with it, and `close` follows.
   bus.connection.on('error', () => {});
   return bus;
@@ -55,6 +55,7 @@ export class Bus {
   readonly #bus: MessageBus;
   readonly #env: NodeJS.ProcessEnv;
   readonly #pids = new Map<string, Promise<number | undefined>>();
+  readonly #lines = new Map<string, Promise<Bus>>();
 
   private constructor(bus: MessageBus, env: NodeJS.ProcessEnv) {
     const lost = new AbortController();
@@ -94,6 +95,14 @@ export class Bus {
     return this.#invoke(ref, { interface: PROPERTIES, member, signature, body });
   }
 
+  /** A connection straight to an application, for calls only, which spares the bus a copy of each. Failing that, this one. */
+  lineTo(application: Ref): Promise<Bus> {
+    const [name] = application;
+    const line = this.#lines.get(name) ?? this.#dial(application);
+    this.#lines.set(name, line);
+    return line;
+  }
+
   /** The bus itself answers this, so it holds for an application that hangs. */
   pidOf(name: string): Promise<number | undefined> {
     const message = { member: 'GetConnectionUnixProcessID', signature: 's', body: [name] };
@@ -131,10 +140,34 @@ export class Bus {
   }
 
   close(): void {
+    for (const line of this.#lines.values()) void line.then((bus) => bus !== this && bus.close());
     this.#bus.connection.stream.destroy();
   }
 
-  async #invoke([destination, path]: Ref, message: Message, timeout = CALL_TIMEOUT_MS): Promise<unknown> {
-    return this.#bus.invoke({ destination, path, ...message }, { timeout });
+  async #dial(application: Ref): Promise<Bus> {
+    const forget = (): void => void this.#lines.delete(application[0]);
+    let line: Bus | undefined;
+    try {
+      const address = String(await this.call(application, 'Application.GetApplicationBusAddress'));
+      // Other kinds of address reach the network, or start a program.
+      if (!/^unix:(path|abstract)=[^;]+$/.test(address)) return this;
+      line = new Bus(connect(address, true), this.#env);
+      await line.call(application, 'Accessible.GetRole');
+      line.lost.addEventListener('abort', forget);
+      return line;
+    } catch (error) {
+      line?.close();
+      if (isTimeout(error)) forget();
+      return this;
+    }
+  }
+
+  /** With a callback, since the library's promises each take a stack trace, which is a third of a walk's cost. */
+  #invoke([destination, path]: Ref, message: Message, timeout = CALL_TIMEOUT_MS): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.#bus.invoke({ destination, path, ...message }, { timeout }, (error, answer: unknown) =>
+        error ? reject(error) : resolve(answer),
+      );
+    });
   }
 }

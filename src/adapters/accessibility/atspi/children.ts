@@ -1,10 +1,10 @@
 import type { Rect } from '../../../domain/pixels/rect.ts';
-import { childrenOf, extentsOf } from './accessible.ts';
+import { extentsOf } from './accessible.ts';
 import { asRef, optional } from './answers.ts';
 import type { Bus, Ref } from './bus.ts';
 
 /** Up to this many children are all asked about. Listing more makes the application build an object for each. */
-const ALL_UP_TO = 150;
+export const ALL_UP_TO = 150;
 /** Of a longer list, those beyond each edge of the view, and those at its two ends, where banners and dialogs are. */
 const BEYOND_VIEW = 8;
 /** More cells than any screen shows. */
@@ -21,9 +21,8 @@ async function firstWhere(count: number, test: (index: number) => Promise<boolea
   return low;
 }
 
-/** A node's children. Of a long list, which is taken to run downwards, those in and around the view. */
+/** Of a long list of children, which is taken to run downwards, those in and around the view. */
 export async function childrenInView(bus: Bus, parent: Ref, count: number, view: Rect): Promise<Ref[]> {
-  if (count <= ALL_UP_TO) return count > 0 ? childrenOf(bus, parent) : [];
   const childAt = async (index: number): Promise<Ref | undefined> =>
     asRef(await optional(bus.call(parent, 'Accessible.GetChildAtIndex', 'i', index)));
   const boxAt = async (index: number): Promise<Rect | undefined> => {

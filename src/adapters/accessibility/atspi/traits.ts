@@ -1,6 +1,6 @@
 import type { NodeProperties } from '../../../domain/elements/tree.ts';
-import { attributesOf, roleOf } from './accessible.ts';
-import { asText } from './answers.ts';
+import { attributesOf, nameOf, roleOf } from './accessible.ts';
+import { asRecord, asText, optional } from './answers.ts';
 import type { Bus, Ref } from './bus.ts';
 import { PASSWORD_TEXT, roleName } from './roles.ts';
 
@@ -11,11 +11,6 @@ export interface Traits {
   readonly isPassword: boolean;
   readonly properties: NodeProperties;
 }
-
-/** A few windows' worth. */
-const MOST_KEPT = 10_000;
-/** A page may change a node's class, which this bounds the age of. */
-const KEEP_MS = 30_000;
 
 export async function readTraits(bus: Bus, ref: Ref): Promise<Traits> {
   const nativeRole = await roleOf(bus, ref);
@@ -39,22 +34,30 @@ export async function readTraits(bus: Bus, ref: Ref): Promise<Traits> {
   };
 }
 
-/** Spares two of a node's calls in each walk after the first. Toolkits give no path to a second object. */
-export class TraitCache {
-  readonly #bus: Bus;
-  readonly #known = new Map<string, { readonly traits: Traits; readonly at: number }>();
+/** What changes only with an event. */
+export interface Basics {
+  readonly name: string;
+  readonly childCount: number;
+  readonly help?: string;
+  readonly id?: string;
+  /** Where a link leads. */
+  readonly url?: string;
+}
 
-  constructor(bus: Bus) {
-    this.#bus = bus;
-  }
-
-  async of(ref: Ref): Promise<Traits> {
-    const [key, now] = [ref.join(), performance.now()];
-    const known = this.#known.get(key);
-    if (known && now - known.at < KEEP_MS) return known.traits;
-    const traits = await readTraits(this.#bus, ref);
-    if (this.#known.size >= MOST_KEPT) this.#known.clear();
-    this.#known.set(key, { traits, at: now });
-    return traits;
-  }
+export async function readBasics(bus: Bus, ref: Ref, { role }: Traits): Promise<Basics> {
+  if (role === 'text') return { name: await nameOf(bus, ref), childCount: 0 };
+  const [answer, url] = await Promise.all([
+    optional(bus.get(ref, 'Accessible')),
+    role === 'link' ? optional(bus.call(ref, 'Hyperlink.GetURI', 'i', 0)) : undefined,
+  ]);
+  const all = asRecord(answer);
+  const id = asText(all.AccessibleId);
+  return {
+    name: asText(all.Name),
+    childCount: Number(all.ChildCount ?? 0),
+    help: asText(all.Description),
+    // A bare number is a serial, and differs in the next run.
+    id: /^-?\d+$/.test(id) ? undefined : id,
+    url: asText(url),
+  };
 }

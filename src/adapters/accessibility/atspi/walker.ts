@@ -4,21 +4,28 @@ import { intersect, type Rect } from '../../../domain/pixels/rect.ts';
 import { Allowance, type Branch, flatten } from '../branch.ts';
 import { type Placing, placingOf } from '../placing.ts';
 import { Turns } from '../turns.ts';
-import { extentsOf, nameOf, stateOf } from './accessible.ts';
-import { asRecord, asText, optional } from './answers.ts';
+import { childrenOf, extentsOf, nameOf, stateOf } from './accessible.ts';
 import type { Bus, Ref } from './bus.ts';
-import { childrenInView } from './children.ts';
+import { ALL_UP_TO, childrenInView } from './children.ts';
 import { fieldText } from './field-text.ts';
+import type { Memory } from './memory.ts';
 import { addressOf } from './pages.ts';
 import { DOCUMENT_WEB, TERMINAL } from './roles.ts';
 import { has, type StateSet, statesOf } from './states.ts';
-import { readTraits, type TraitCache, type Traits } from './traits.ts';
+import { type Basics, readBasics, readTraits, type Traits } from './traits.ts';
 
 /** Nodes being read at once. More would only queue in the application, ahead of the user's own input. */
 const AT_ONCE = 24;
 const FIELDS = /^(textbox|searchbox|combobox|spinbutton)$/;
 /** Off the screen, only these are worth a call for their name. */
 const NAMED = /^(text|heading|link|button|checkbox|radio|tab|option|treeitem|img|cell|textbox|combobox)$/;
+
+/** With these, a walk after a scroll asks each node only for its state and its place. */
+export interface Memories {
+  readonly traits: Memory<Traits>;
+  readonly basics: Memory<Basics>;
+  readonly children: Memory<readonly Ref[]>;
+}
 
 interface Visit {
   readonly node: Branch['node'];
@@ -42,15 +49,18 @@ function present(properties: NodeProperties): NodeProperties {
 /** One walk of one window. It descends only what is showing. */
 export class Walker {
   readonly #bus: Bus;
-  readonly #traits: TraitCache;
+  readonly #memories: Memories;
+  readonly #changedAt: number;
   readonly #window: Target;
   readonly #allowance: Allowance;
   readonly #turns = new Turns(AT_ONCE);
   readonly #seen = new Set<string>();
 
-  constructor(bus: Bus, traits: TraitCache, window: Target, budgetMs: number) {
+  /** `changedAt` is when the application last told of a change. */
+  constructor(bus: Bus, memories: Memories, changedAt: number, window: Target, budgetMs: number) {
     this.#bus = bus;
-    this.#traits = traits;
+    this.#memories = memories;
+    this.#changedAt = changedAt;
     this.#window = window;
     this.#allowance = new Allowance(budgetMs);
   }
@@ -75,12 +85,15 @@ export class Walker {
     const bus = this.#bus;
     const state = await stateOf(bus, ref);
     if (!has(state, 'visible') && !has(state, 'showing')) return undefined;
-    const known = await this.#traits.of(ref);
+    const known = await this.#memories.traits.of(ref, 0, () => readTraits(bus, ref));
     if (!has(state, 'showing')) return this.#note(ref, known, state, outer);
     const isField = FIELDS.test(known.role) || (has(state, 'editable') && has(state, 'focusable'));
     // A field may have become a password field since.
     const traits = isField ? await readTraits(bus, ref) : known;
-    const [basics, extents] = await Promise.all([this.#basics(ref, traits), extentsOf(bus, ref)]);
+    const [basics, extents] = await Promise.all([
+      this.#memories.basics.of(ref, this.#changedAt, () => readBasics(bus, ref, traits)),
+      extentsOf(bus, ref),
+    ]);
     const { bounds } = this.#window;
     const { view, place } =
       traits.properties.subrole === PAGE_IN_PIXELS
@@ -90,12 +103,12 @@ export class Walker {
     const isClosed = traits.isPassword || traits.nativeRole === TERMINAL;
     const [value, url] = await Promise.all([
       isField && !isClosed ? this.#value(ref, inView) : undefined,
-      this.#url(ref, traits),
+      traits.nativeRole === DOCUMENT_WEB ? addressOf(bus, ref) : basics.url,
     ]);
     const inner = traits.nativeRole === DOCUMENT_WEB ? (inView ?? view) : view;
     // What is inside a plain field only repeats its value.
-    const count = isClosed || traits.properties.subrole === 'input' ? 0 : basics.count;
-    const children = await childrenInView(bus, ref, count, inner);
+    const count = isClosed || traits.properties.subrole === 'input' ? 0 : basics.childCount;
+    const children = await this.#children(ref, count, inner);
     this.#allowance.truncated ||= children.length < count;
     const node = {
       role: traits.role,
@@ -126,32 +139,16 @@ export class Walker {
     return { node, children: [], space };
   }
 
-  async #basics(
-    ref: Ref,
-    { role }: Traits,
-  ): Promise<{ name: string; count: number; help?: string; id?: string }> {
-    if (role === 'text') return { name: await nameOf(this.#bus, ref), count: 0 };
-    const all = asRecord(await optional(this.#bus.get(ref, 'Accessible')));
-    const id = asText(all.AccessibleId);
-    return {
-      name: asText(all.Name),
-      count: Number(all.ChildCount ?? 0),
-      help: asText(all.Description),
-      // A bare number is a serial, and differs in the next run.
-      id: /^-?\d+$/.test(id) ? undefined : id,
-    };
+  async #children(ref: Ref, count: number, view: Rect): Promise<readonly Ref[]> {
+    if (count === 0) return [];
+    if (count > ALL_UP_TO) return childrenInView(this.#bus, ref, count, view);
+    return this.#memories.children.of(ref, this.#changedAt, () => childrenOf(this.#bus, ref));
   }
 
   async #value(ref: Ref, inView: Rect | undefined): Promise<string> {
     const { text, isCut } = await fieldText(this.#bus, ref, inView);
     this.#allowance.truncated ||= isCut;
     return text;
-  }
-
-  async #url(ref: Ref, { role, nativeRole }: Traits): Promise<string | undefined> {
-    if (nativeRole === DOCUMENT_WEB) return addressOf(this.#bus, ref);
-    if (role !== 'link') return undefined;
-    return asText(await optional(this.#bus.call(ref, 'Hyperlink.GetURI', 'i', 0)));
   }
 
   #fitted(properties: NodeProperties): NodeProperties {
