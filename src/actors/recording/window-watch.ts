@@ -87,7 +87,7 @@ export class WindowWatch {
     if (held.tree) return this.#rechecks.shift();
     // The address costs a few calls, and so is read even when the tree must wait.
     const glance = isBrowserApp(window.app) ? await ask(actors.accessibility, 'glance', window) : undefined;
-    if (typeof glance === 'string') return this.#refused(glance);
+    if (typeof glance === 'string') return this.#refused();
     if (glance) await this.#noteUrl(held, glance.url);
     const waitMs = Math.max(
       Math.min(TYPING_PAUSE_MS, typedAt + TYPING_PAUSE_MS - Date.now()),
@@ -98,7 +98,7 @@ export class WindowWatch {
 
     const [began, finish] = [performance.now(), held.beginWalk(Date.now())];
     const walk = await ask(actors.accessibility, 'walk', window);
-    if (typeof walk === 'string') return this.#refused(walk);
+    if (typeof walk === 'string') return this.#refused();
     budget.spend(walk.ms, began + walk.ms);
     this.#silence.note(window.pid, false, began);
     finish(walk.tree);
@@ -115,10 +115,10 @@ export class WindowWatch {
     this.#around.learned();
   }
 
-  /** A new window joins the bus a moment after it shows, so only the last recheck's refusal counts. */
-  #refused(why: string): number | undefined {
+  /** A new window joins the bus late, and a browser stalls over a large page, so only the last recheck's refusal counts. */
+  #refused(): number | undefined {
     this.#held.url = undefined;
-    return why === 'hung' ? undefined : (this.#rechecks.shift() ?? this.#fallSilent());
+    return this.#rechecks.shift() ?? this.#fallSilent();
   }
 
   #fallSilent(): undefined {
