@@ -222,7 +222,11 @@ const LOOK = { waitMs: 700, minIntervalMs: 0, fresh: false, monitors: [] };
 test('drawing under a mask is not fetched, and the area is once the mask has ended', async () => {
   const bare = new ScriptedScreen([diary()]).withFeed();
   const watcher = new Watcher(veiled(bare));
-  expect((await watcher.look({ ...LOOK, fresh: true })).focused).toEqual({ id: 1, app: 'Excluded', title: '' });
+  expect((await watcher.look({ ...LOOK, fresh: true })).focused).toEqual({
+    id: 1,
+    app: 'Excluded',
+    title: '',
+  });
   await watcher.look(LOOK);
   bare.fetched = [];
   bare.drawings = [{ monitor: 'one', rect: LEFT }];
