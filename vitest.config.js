@@ -6,6 +6,7 @@ export default defineConfig({
     // Tests wait for conditions, never for a speed. These limits only end one that hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Most of a test's time is spent waiting for a screen to settle, so there are more of these than cores.
+    maxWorkers: 3,
   },
 });

@@ -5,6 +5,13 @@ import { fail, run } from './prepare.js';
 const succeeds = (command, ...args) => spawnSync(command, args, { stdio: 'ignore' }).status === 0;
 const program = (name) => () => succeeds('sh', '-c', 'command -v "$0"', name);
 const font = (family) => () => Boolean(spawnSync('fc-list', [family], { encoding: 'utf8' }).stdout);
+const gtk2Module = (name) => () =>
+  succeeds(
+    'sh',
+    '-c',
+    'for each in /usr/lib*/gtk-2.0/modules/$0 /usr/lib/*/gtk-2.0/modules/$0; do [ -e $each ] && exit; done',
+    name,
+  );
 
 /** By Debian's name, with a test that holds on any Linux. */
 const PACKAGES = {
@@ -22,6 +29,9 @@ const PACKAGES = {
   i3lock: program('i3lock'),
   dbus: program('dbus-daemon'),
   'at-spi2-core': () => existsSync('/usr/share/dbus-1/services/org.a11y.Bus.service'),
+  sylpheed: program('sylpheed'),
+  'libgail-common': gtk2Module('libgail.so'),
+  'libatk-adaptor': gtk2Module('libatk-bridge.so'),
   strace: program('strace'),
   'x11-xserver-utils': program('xrandr'),
   ffmpeg: program('ffmpeg'),
@@ -36,6 +46,9 @@ export const FOR_TESTS = [
   'i3lock',
   'dbus',
   'at-spi2-core',
+  'sylpheed',
+  'libgail-common',
+  'libatk-adaptor',
   'strace',
   'x11-xserver-utils',
   'ffmpeg',

@@ -73,6 +73,12 @@ test.each(['stdio', 'http'])('every tool works on a recorded desktop over %s', a
   const frame_id = Number(/^Source: frame_id=(\d+) \| (\S+)$/m.exec(found)[1]);
   expect(found).toContain(`| ${app.url}/frame/${frame_id}`);
   expect(found).not.toContain('for more');
+  const [line] = /^line "the northern warehouse ships oranges" #\d+$/m.exec(
+    await text('get-frame-elements', { frame_id }),
+  );
+  expect(await text('search-elements', { q: 'warehouse', frame_id })).toBe(
+    `Elements: 1/1\nframe ${frame_id}\n${line}`,
+  );
   if (transport === 'http')
     expect(await text('search_content', { q: 'warehouse' })).toContain(`frame_id=${frame_id}`);
   expect(await text('keyword-search', { query: 'wareH', fuzzy_match: true, app_name: 'XTerm' })).toMatch(
