@@ -150,7 +150,12 @@ export class Daemon implements Host {
     this.#http.close();
   }
 
+  #obeyEdits(): void {
+    if (this.#obeyed && !this.#stopping && this.#governance.settings !== this.#obeyed) void this.obey();
+  }
+
   #attend(mcpClients: number): () => void {
+    this.#obeyEdits();
     this.#clients += mcpClients;
     this.#system.send({ type: 'client.came' });
     return () => {
@@ -162,7 +167,7 @@ export class Daemon implements Host {
   /** A daemon that nobody can reach could not be stopped or paused either. */
   #checkFolder(): void {
     if (this.#stopping) return;
-    if (this.#governance.settings !== this.#obeyed) void this.obey();
+    this.#obeyEdits();
     if (!existsSync(this.#folder.lock)) this.shutDown();
     else if (process.platform !== 'win32' && !existsSync(this.#folder.socket)) {
       this.#socket?.close();
