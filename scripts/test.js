@@ -4,4 +4,6 @@ import { ensureSystemPackages, FOR_TESTS } from './system-packages.js';
 
 ensureSystemPackages(FOR_TESTS, 'The test suite');
 ensureBuild();
-await handOver('node_modules/vitest/vitest.mjs', ['run', ...process.argv.slice(2)]);
+const given = process.argv.slice(2);
+if (given.includes('--long')) process.env.LONG_TESTS = '1';
+await handOver('node_modules/vitest/vitest.mjs', ['run', ...given.filter((word) => word !== '--long')]);

@@ -85,7 +85,7 @@ export const recorderMachine = setup({
         { target: 'off' },
       ],
     },
-    off: { entry: assign({ state: 'off' }) },
+    off: { entry: [assign({ state: 'off' }), 'forgetScreen'] },
     paused: {
       entry: [assign({ state: 'paused' }), 'forgetScreen', 'closeDevices'],
       invoke: { id: 'notePause', src: 'notePause', onError: {} },
@@ -125,7 +125,7 @@ export const recorderMachine = setup({
           },
         ],
         failed: { target: 'waiting', actions: { type: 'noteFailure', params: ({ event }) => event } },
-        unwanted: { target: 'off', actions: 'forgetScreen' },
+        unwanted: 'off',
         overruled: 'deciding',
         woke: { target: 'deciding', actions: 'closeDevices' },
       },

@@ -12,7 +12,7 @@ const actor = (handlers) => ({ name: 'actor', send: ({ type, reply }) => answer(
 function withBrokenReader(redactSecrets) {
   const read = () => Promise.reject(new Error('The model is missing.'));
   return {
-    gate: actor({ read, rules: () => ({ redactSecrets }) }),
+    gate: actor({ read, admit: () => 'open', rules: () => ({ redactSecrets }) }),
     textReader: actor({ read }),
     screen: actor({ shoot: () => ({ bitmap, at: 0, panes: [], source: {}, label: 'monitor 1' }) }),
     pool: actor({ pack: () => ({}), render: () => ({ bytes: 'picture' }), decodeFrame: () => bitmap }),

@@ -6,6 +6,7 @@ import { startAccessibleDesktop } from '../support/accessibility.js';
 import { App } from '../support/app.js';
 import { showInTerminal, startDesktop, type } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest } from '../support/long.js';
 import { processesOf } from '../support/processes.js';
 import { filesHolding } from '../support/raw-bytes.js';
 
@@ -127,7 +128,7 @@ test('a page is recorded with its controls and address, and without its secrets'
   expect(await text('list_windows', {})).not.toContain('Diary');
 });
 
-test('an editor is not walked while it is typed in, and stalls nothing when it hangs', async () => {
+longTest('an editor is not walked while it is typed in, and stalls nothing when it hangs', async () => {
   const { desktop, app, text, says } = await record();
   const [file, calls] = ['plan.txt', 'calls'].map((name) => join(desktop.home, name));
   writeFileSync(file, 'Buy juniper\n');
@@ -192,7 +193,7 @@ test('an excluded address masks its own tab, and not another with the same title
   for (const word of ['zeppelin', 'gondola', 'hr/pay']) expect(filesHolding(app.home, word)).toEqual([]);
 });
 
-test('with no bus, recording starts no accessibility process', async () => {
+longTest('with no bus, recording starts no accessibility process', async () => {
   const desktop = await startDesktop();
   const app = new App({ display: desktop.display });
   await app.record();

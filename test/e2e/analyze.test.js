@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { App } from '../support/app.js';
 import { showInTerminal, startDesktop } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest } from '../support/long.js';
 import { reply, startMessagesApi } from '../support/messages-api.js';
 import { textIn } from '../support/pictures.js';
 import { environmentOf, processesOf } from '../support/processes.js';
@@ -51,56 +52,59 @@ test('it takes a fresh frame, says when each was taken, and checks the regions',
   expect(await textIn(images[1])).toContain('harvest moon');
 });
 
-test('each way in which the API fails gives a clear result, and cancelling the call cancels the request', async () => {
-  const { api, app } = await setUp();
-  const mcp = await app.connect({ env: api.env });
-  await mcp.ok('start_capture', { mode: 'fullscreen' });
-  const elsewhere = await startMessagesApi();
-  const error = (status, headers) => ({
-    status,
-    headers,
-    body: { type: 'error', error: { message: 'no key-of-the-test' } },
-  });
-  for (const [next, expected] of [
-    [error(401), /refused the API key.*ANTHROPIC_API_KEY/],
-    [error(429, { 'retry-after': '17' }), /rate-limiting.*in 17 s/],
-    [error(529), /overloaded/],
-    [error(404), /model test-model.*no \[key\]/],
-    [error(307, { location: `${elsewhere.url}/v1/messages` }), /failed the request/],
-    [reply('', { stop_reason: 'refusal' }), /refused to answer/],
-    [{ body: { hello: 1 } }, /not one of the Messages API/],
-  ]) {
-    api.next = next;
-    expect(await mcp.error('analyze_screen', QUERY)).toMatch(expected);
-  }
-  expect(elsewhere.requests).toEqual([]);
+longTest(
+  'each way in which the API fails gives a clear result, and cancelling the call cancels the request',
+  async () => {
+    const { api, app } = await setUp();
+    const mcp = await app.connect({ env: api.env });
+    await mcp.ok('start_capture', { mode: 'fullscreen' });
+    const elsewhere = await startMessagesApi();
+    const error = (status, headers) => ({
+      status,
+      headers,
+      body: { type: 'error', error: { message: 'no key-of-the-test' } },
+    });
+    for (const [next, expected] of [
+      [error(401), /refused the API key.*ANTHROPIC_API_KEY/],
+      [error(429, { 'retry-after': '17' }), /rate-limiting.*in 17 s/],
+      [error(529), /overloaded/],
+      [error(404), /model test-model.*no \[key\]/],
+      [error(307, { location: `${elsewhere.url}/v1/messages` }), /failed the request/],
+      [reply('', { stop_reason: 'refusal' }), /refused to answer/],
+      [{ body: { hello: 1 } }, /not one of the Messages API/],
+    ]) {
+      api.next = next;
+      expect(await mcp.error('analyze_screen', QUERY)).toMatch(expected);
+    }
+    expect(elsewhere.requests).toEqual([]);
 
-  api.next = reply('Half an answer <regions>[{"x":0.1,', { stop_reason: 'max_tokens' });
-  expect(await mcp.json('analyze_screen', QUERY)).toMatchObject({
-    text: 'Half an answer',
-    regions: [],
-    truncated: true,
-  });
+    api.next = reply('Half an answer <regions>[{"x":0.1,', { stop_reason: 'max_tokens' });
+    expect(await mcp.json('analyze_screen', QUERY)).toMatchObject({
+      text: 'Half an answer',
+      regions: [],
+      truncated: true,
+    });
 
-  api.next = undefined;
-  const impatient = await app.connect({ env: { ...api.env, AFTERIMAGE_VISION_TIMEOUT: '0.5' } });
-  expect(await impatient.error('analyze_screen', QUERY)).toMatch(/did not answer within 0.5 s/);
+    api.next = undefined;
+    const impatient = await app.connect({ env: { ...api.env, AFTERIMAGE_VISION_TIMEOUT: '0.5' } });
+    expect(await impatient.error('analyze_screen', QUERY)).toMatch(/did not answer within 0.5 s/);
 
-  const patient = await app.connect({ env: { ...api.env, AFTERIMAGE_VISION_TIMEOUT: '600' } });
-  const cancel = new AbortController();
-  api.requests.length = 0;
-  const call = patient.ok('analyze_screen', QUERY, { signal: cancel.signal });
-  await eventually(() => expect(api.requests).toHaveLength(1));
-  expect(api.requests[0].closed).toBe(false);
-  cancel.abort();
-  await expect(call).rejects.toThrow();
-  await eventually(() => expect(api.requests[0].closed).toBe(true));
+    const patient = await app.connect({ env: { ...api.env, AFTERIMAGE_VISION_TIMEOUT: '600' } });
+    const cancel = new AbortController();
+    api.requests.length = 0;
+    const call = patient.ok('analyze_screen', QUERY, { signal: cancel.signal });
+    await eventually(() => expect(api.requests).toHaveLength(1));
+    expect(api.requests[0].closed).toBe(false);
+    cancel.abort();
+    await expect(call).rejects.toThrow();
+    await eventually(() => expect(api.requests[0].closed).toBe(true));
 
-  const unfinished = await app.connect({ env: { ...api.env, ANTHROPIC_MODEL: '' } });
-  expect(await unfinished.error('analyze_screen', QUERY)).toMatch(/ANTHROPIC_MODEL is not/);
-  const foreign = await app.connect({ env: { ...api.env, VISION_PROVIDER: 'other' } });
-  expect(await foreign.error('analyze_screen', QUERY)).toMatch(/VISION_PROVIDER is "other"/);
-});
+    const unfinished = await app.connect({ env: { ...api.env, ANTHROPIC_MODEL: '' } });
+    expect(await unfinished.error('analyze_screen', QUERY)).toMatch(/ANTHROPIC_MODEL is not/);
+    const foreign = await app.connect({ env: { ...api.env, VISION_PROVIDER: 'other' } });
+    expect(await foreign.error('analyze_screen', QUERY)).toMatch(/VISION_PROVIDER is "other"/);
+  },
+);
 
 test('three clients share one daemon, each with its own key, and a fourth with none borrows nobody’s', async () => {
   const { api, app } = await setUp();

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { App } from '../support/app.js';
 import { showInTerminal, startDesktop, type } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest } from '../support/long.js';
 import { startMessagesApi } from '../support/messages-api.js';
 import { sizeOf, textIn } from '../support/pictures.js';
 import { processesOf } from '../support/processes.js';
@@ -175,36 +176,42 @@ test('polling uses the default interval, has a floor, and is off after a stop', 
   expect(await session(mcp)).toMatchObject({ state: 'active', polling: false, frames: 0 });
 });
 
-test('a failed capture is reported and retried, and the session can still be stopped and started', async () => {
-  const desktop = await startDesktop();
-  const id = String(await desktop.openTerminal('Flaky'));
-  const app = new App({ display: desktop.display });
-  const mcp = await app.connect();
-  const reaches = (state) => eventually(async () => expect((await session(mcp)).state).toBe(state));
-  await mcp.ok('start_capture', { mode: 'window', target: 'Flaky' });
-  await mcp.ok('set_polling', { enabled: true, interval_seconds: 0.1 });
+longTest(
+  'a failed capture is reported and retried, and the session can still be stopped and started',
+  async () => {
+    const desktop = await startDesktop();
+    const id = String(await desktop.openTerminal('Flaky'));
+    const app = new App({ display: desktop.display });
+    const mcp = await app.connect();
+    const reaches = (state) => eventually(async () => expect((await session(mcp)).state).toBe(state));
+    await mcp.ok('start_capture', { mode: 'window', target: 'Flaky' });
+    await mcp.ok('set_polling', { enabled: true, interval_seconds: 0.1 });
 
-  await desktop.xdotool('windowminimize', '--sync', id);
-  await reaches('error');
-  expect(await session(mcp)).toMatchObject({ polling: true, last_error: expect.stringMatching(/minimised/) });
-  await desktop.xdotool('windowactivate', '--sync', id);
-  await reaches('active');
-  expect((await mcp.json('capture_now')).failed_polls.count).toBeGreaterThan(0);
+    await desktop.xdotool('windowminimize', '--sync', id);
+    await reaches('error');
+    expect(await session(mcp)).toMatchObject({
+      polling: true,
+      last_error: expect.stringMatching(/minimised/),
+    });
+    await desktop.xdotool('windowactivate', '--sync', id);
+    await reaches('active');
+    expect((await mcp.json('capture_now')).failed_polls.count).toBeGreaterThan(0);
 
-  const [child] = processesOf(app.home, /workers\/screen/);
-  process.kill(child, 'SIGKILL');
-  await eventually(() =>
-    expect(processesOf(app.home, /workers\/screen/).filter((pid) => pid !== child)).toHaveLength(1),
-  );
-  await eventually(() => mcp.ok('capture_now'));
+    const [child] = processesOf(app.home, /workers\/screen/);
+    process.kill(child, 'SIGKILL');
+    await eventually(() =>
+      expect(processesOf(app.home, /workers\/screen/).filter((pid) => pid !== child)).toHaveLength(1),
+    );
+    await eventually(() => mcp.ok('capture_now'));
 
-  await desktop.xdotool('windowminimize', '--sync', id);
-  await reaches('error');
-  await mcp.ok('stop_capture');
-  await desktop.xdotool('windowactivate', '--sync', id);
-  await mcp.ok('start_capture', { mode: 'window', target: 'Flaky' });
-  await desktop.xdotool('windowkill', id);
-  await eventually(async () => expect(await mcp.error('capture_now')).toMatch(/closed/));
-  await mcp.ok('start_capture', { mode: 'fullscreen' });
-  await mcp.ok('capture_now');
-});
+    await desktop.xdotool('windowminimize', '--sync', id);
+    await reaches('error');
+    await mcp.ok('stop_capture');
+    await desktop.xdotool('windowactivate', '--sync', id);
+    await mcp.ok('start_capture', { mode: 'window', target: 'Flaky' });
+    await desktop.xdotool('windowkill', id);
+    await eventually(async () => expect(await mcp.error('capture_now')).toMatch(/closed/));
+    await mcp.ok('start_capture', { mode: 'fullscreen' });
+    await mcp.ok('capture_now');
+  },
+);

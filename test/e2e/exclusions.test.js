@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { App } from '../support/app.js';
 import { showInTerminal, startDesktop, type } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest, withLong } from '../support/long.js';
 import { startMessagesApi } from '../support/messages-api.js';
 import { toBitmap } from '../support/pictures.js';
 import { connectToX } from '../support/x-client.js';
@@ -70,7 +71,7 @@ function openWindow({ client, root }, title, [x, y, width, height], more = {}) {
   return window;
 }
 
-test.each(['auto', 'poll'])(
+test.each(withLong(['auto'], ['poll']))(
   'a window that is half covered, moves, opens a menu or flips its title is never kept (capture: %s)',
   async (capture) => {
     const desktop = await startDesktop(SCREEN);
@@ -166,7 +167,7 @@ test('no live tool shows or names an excluded window', async () => {
   await eventually(async () => expect(await mcp.error('capture_now')).toMatch(/is excluded by the user's/));
 });
 
-test('a window with a hole or an opacity does not hide an excluded one', async () => {
+longTest('a window with a hole or an opacity does not hide an excluded one', async () => {
   const desktop = await startDesktop(SCREEN);
   const x = await connectToX(desktop);
   const app = new App({ display: desktop.display });

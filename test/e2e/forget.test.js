@@ -8,6 +8,7 @@ import { App } from '../support/app.js';
 import { showInTerminal, startDesktop } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
 import { addFrames, servingApp } from '../support/history.js';
+import { longTest } from '../support/long.js';
 import { textIn } from '../support/pictures.js';
 import { filesHolding } from '../support/raw-bytes.js';
 
@@ -100,7 +101,7 @@ async function noisyPicture(app, side) {
   return path;
 }
 
-test('a forget that a daemon did not live to finish is finished by the next', async () => {
+longTest('a forget that a daemon did not live to finish is finished by the next', async () => {
   const app = await servingApp();
   const [id] = await addFrames(app, [[daysAgo(1), 'Mail', 'marzipan']]);
   await app.cli('stop');

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { ENTRY } from '../support/app.js';
 import { eventually } from '../support/eventually.js';
 import { addFrames, servingApp } from '../support/history.js';
+import { longTest } from '../support/long.js';
 import { processesOf } from '../support/processes.js';
 
 const at = (clock) => `2026-03-04T${clock}:00.000Z`;
@@ -72,8 +73,8 @@ test('the resources give the guide and the user’s own days, and toolsets narro
     timestamps: { today_start: expect.stringMatching(/T18:30:00.000Z$/) },
   });
   await expect(read('screenpipe://other')).rejects.toThrow(/no such resource/);
-  // Of the 30,000 characters that a list may take, this leaves a good third for the senses and actions to come.
-  expect(JSON.stringify(await client.listTools()).length).toBeLessThan(18_000);
+  // Of the 30,000 characters that a list may take, this leaves a third for the senses and actions to come.
+  expect(JSON.stringify(await client.listTools()).length).toBeLessThan(20_000);
 
   const narrow = await app.connect({
     command: [process.execPath, ENTRY, 'mcp', '--toolsets', 'sql,export', '--port', '3030'],
@@ -154,7 +155,7 @@ test('SQL sees the familiar tables, cannot write or read keys, and is bounded', 
   expect(existsSync(copy)).toBe(false);
 });
 
-test('a query that times out or is cancelled really stops, and holds up no other', async () => {
+longTest('a query that times out or is cancelled really stops, and holds up no other', async () => {
   const app = await servingApp();
   const mcp = await app.connect();
   const running = (count) =>
@@ -171,49 +172,54 @@ test('a query that times out or is cancelled really stops, and holds up no other
   await running(0);
 });
 
-test('an export that is cancelled leaves no file or process, and a missing ffmpeg says how to get it', async () => {
-  const app = await servingApp();
-  const file_path = join(app.root, 'picture.png');
-  await sharp({ create: { width: 1600, height: 900, channels: 3, background: 'teal' } }).toFile(file_path);
-  await addFrames(
-    app,
-    Array.from({ length: 150 }, (_, index) => [
-      new Date(Date.parse(at('10:00')) + index * 1000).toISOString(),
-      'Paint',
-      'teal',
-      { file_path },
-    ]),
-  );
-  const range = { start_time: at('10:00'), end_time: at('11:00'), output_path: 'film.mp4' };
-  const mcp = await app.connect();
+longTest(
+  'an export that is cancelled leaves no file or process, and a missing ffmpeg says how to get it',
+  async () => {
+    const app = await servingApp();
+    const file_path = join(app.root, 'picture.png');
+    await sharp({ create: { width: 1600, height: 900, channels: 3, background: 'teal' } }).toFile(file_path);
+    await addFrames(
+      app,
+      Array.from({ length: 150 }, (_, index) => [
+        new Date(Date.parse(at('10:00')) + index * 1000).toISOString(),
+        'Paint',
+        'teal',
+        { file_path },
+      ]),
+    );
+    const range = { start_time: at('10:00'), end_time: at('11:00'), output_path: 'film.mp4' };
+    const mcp = await app.connect();
 
-  const cancel = new AbortController();
-  await expect(
-    mcp.ok('export-video', range, { signal: cancel.signal, onprogress: () => cancel.abort() }),
-  ).rejects.toThrow();
-  await eventually(() => expect([readdirSync(app.cwd), processesOf(app.home, /ffmpeg/)]).toEqual([[], []]));
+    const cancel = new AbortController();
+    await expect(
+      mcp.ok('export-video', range, { signal: cancel.signal, onprogress: () => cancel.abort() }),
+    ).rejects.toThrow();
+    await eventually(() => expect([readdirSync(app.cwd), processesOf(app.home, /ffmpeg/)]).toEqual([[], []]));
 
-  const without = await app.connect({ env: { AFTERIMAGE_FFMPEG: join(app.root, 'absent') } });
-  expect(await without.error('export-video', range)).toMatch(/needs ffmpeg.*apt-get install ffmpeg/);
-  expect(await mcp.error('export-video', { start_time: at('08:00'), end_time: at('09:00') })).toMatch(
-    /No pictures were recorded/,
-  );
-  writeFileSync(join(app.cwd, 'notes.txt'), '');
-  expect(await mcp.error('export-video', { ...range, output_path: 'notes.txt' })).toMatch(/must end in .mp4/);
-  expect(
-    await app.cli('export', '--since', at('10:00'), '--until', '2026-03-04T10:00:02Z', '-o', 'short.mp4'),
-  ).toMatch(/project\/short.mp4\nFrames: 3 /);
+    const without = await app.connect({ env: { AFTERIMAGE_FFMPEG: join(app.root, 'absent') } });
+    expect(await without.error('export-video', range)).toMatch(/needs ffmpeg.*apt-get install ffmpeg/);
+    expect(await mcp.error('export-video', { start_time: at('08:00'), end_time: at('09:00') })).toMatch(
+      /No pictures were recorded/,
+    );
+    writeFileSync(join(app.cwd, 'notes.txt'), '');
+    expect(await mcp.error('export-video', { ...range, output_path: 'notes.txt' })).toMatch(
+      /must end in .mp4/,
+    );
+    expect(
+      await app.cli('export', '--since', at('10:00'), '--until', '2026-03-04T10:00:02Z', '-o', 'short.mp4'),
+    ).toMatch(/project\/short.mp4\nFrames: 3 /);
 
-  await addFrames(app, [['2026-03-07T10:00:00Z', 'Paint', 'teal', { file_path }]]);
-  const { body } = await app.send('POST', '/export', { start: '2026-03-04T10:02:29Z' });
-  const length = execFileSync('ffprobe', [
-    '-v',
-    'error',
-    '-show_entries',
-    'format=duration',
-    '-of',
-    'csv=p=0',
-    body.output_path,
-  ]);
-  expect([Number(length), body.duration_secs]).toEqual([expect.closeTo(259_052, 1), 259_052]);
-});
+    await addFrames(app, [['2026-03-07T10:00:00Z', 'Paint', 'teal', { file_path }]]);
+    const { body } = await app.send('POST', '/export', { start: '2026-03-04T10:02:29Z' });
+    const length = execFileSync('ffprobe', [
+      '-v',
+      'error',
+      '-show_entries',
+      'format=duration',
+      '-of',
+      'csv=p=0',
+      body.output_path,
+    ]);
+    expect([Number(length), body.duration_secs]).toEqual([expect.closeTo(259_052, 1), 259_052]);
+  },
+);

@@ -6,6 +6,7 @@ import { App } from '../support/app.js';
 import { openPage, startDesktop, type } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
 import { heard, inputsOf, listening, offerClipboard } from '../support/input.js';
+import { longTest } from '../support/long.js';
 import { processesOf } from '../support/processes.js';
 import { filesHolding } from '../support/raw-bytes.js';
 import { Maker } from '../support/secrets.js';
@@ -102,7 +103,7 @@ test('in a browser: a click on its element, a scroll, a shortcut and typing are 
   await expectNowhere(app, [passwords[0]]);
 });
 
-test('in an editor: Chinese and copies are kept, and nothing secret, excluded or paused', async () => {
+longTest('in an editor: Chinese and copies are kept, and nothing secret, excluded or paused', async () => {
   const desktop = await startAccessibleDesktop();
   const app = new App({ display: desktop.display, env: desktop.buses });
   const edit = async (name, text = '') => {
@@ -184,11 +185,16 @@ test('without the flag only app switches are kept; with it, a terminal gives no 
   expect(await textsOf(app, 'text')).toEqual([]);
 });
 
-test('a display that cannot tell of input is a problem in status, and the screen is still recorded', async () => {
-  const desktop = await startDesktop({ serverArguments: ['-extension', 'RECORD'] });
-  const app = new App({ display: desktop.display });
-  await app.record('--capture-input');
-  await eventually(async () =>
-    expect((await app.health()).message).toMatch(/^Recording 1 monitor.*Input is not being captured.*RECORD/),
-  );
-});
+longTest(
+  'a display that cannot tell of input is a problem in status, and the screen is still recorded',
+  async () => {
+    const desktop = await startDesktop({ serverArguments: ['-extension', 'RECORD'] });
+    const app = new App({ display: desktop.display });
+    await app.record('--capture-input');
+    await eventually(async () =>
+      expect((await app.health()).message).toMatch(
+        /^Recording 1 monitor.*Input is not being captured.*RECORD/,
+      ),
+    );
+  },
+);

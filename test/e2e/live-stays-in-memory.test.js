@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { App, ENTRY } from '../support/app.js';
 import { showInTerminal, startDesktop } from '../support/desktop.js';
@@ -74,7 +75,18 @@ test('live use writes no pixel or screen text to any file, and connects only whe
   });
 
   const log = join(app.home, 'daemon.log');
-  expect(new Set(writes.map(({ path }) => path))).toEqual(new Set([log, join(app.home, 'intent.json.new')]));
+  // The database is written for the access log alone.
+  const database = join(app.home, 'history.sqlite');
+  const paths = writes.map(({ path }) => (path.startsWith(database) ? database : path));
+  expect(new Set(paths)).toEqual(new Set([log, join(app.home, 'intent.json.new'), database]));
+  const db = new DatabaseSync(database, { readOnly: true });
+  const tables = db
+    .prepare("SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite_%'")
+    .all();
+  expect(tables.map(({ name }) => name).filter((name) => db.prepare(`SELECT 1 FROM ${name}`).get())).toEqual([
+    'accesses',
+  ]);
+  expect(readFileSync(database, 'latin1')).not.toMatch(/marmalade|Confidential|key-of-the-test/i);
   expect(writes.filter(({ line }) => /marmalade|Confidential|key-of-the-test/i.test(line))).toEqual([]);
   expect(
     readFileSync(log, 'utf8')

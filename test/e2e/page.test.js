@@ -6,6 +6,7 @@ import { openSignedIn, openTab } from '../support/browser.js';
 import { showInTerminal, startDesktop } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
 import { addFrames, servingApp } from '../support/history.js';
+import { longTest } from '../support/long.js';
 
 // Every tab also fails its test if it throws or calls on another origin: see openTab.
 
@@ -216,74 +217,80 @@ test("a tool's link leads to the recorded frame, whose words are marked and sele
   await shows(bar, /Recording\s+Pause$/);
 });
 
-test('a signed-out tab says what to run, carries on when another signs in, and says when the daemon has gone', async () => {
-  const app = await servingApp();
-  const page = await openTab(app);
-  await page.goto('/timeline#code=wrong');
-  await shows(page.getByRole('main'), /signed out.*afterimage open/s);
-  expect(page.url()).not.toContain('code');
+longTest(
+  'a signed-out tab says what to run, carries on when another signs in, and says when the daemon has gone',
+  async () => {
+    const app = await servingApp();
+    const page = await openTab(app);
+    await page.goto('/timeline#code=wrong');
+    await shows(page.getByRole('main'), /signed out.*afterimage open/s);
+    expect(page.url()).not.toContain('code');
 
-  const other = await page.context().newPage();
-  await other.goto(await app.cli('open', '--print'));
-  await shows(page.getByRole('main'), /Nothing has been recorded yet/);
-  expect(await page.context().cookies()).toEqual([]);
-  await other.close();
+    const other = await page.context().newPage();
+    await other.goto(await app.cli('open', '--print'));
+    await shows(page.getByRole('main'), /Nothing has been recorded yet/);
+    expect(await page.context().cookies()).toEqual([]);
+    await other.close();
 
-  await addFrames(app, [[new Date().toISOString(), 'Editor', 'the very first frame']]);
-  await shows(viewer(page), /the very first frame/);
+    await addFrames(app, [[new Date().toISOString(), 'Editor', 'the very first frame']]);
+    await shows(viewer(page), /the very first frame/);
 
-  const token = await page.evaluate(() => localStorage.getItem('afterimage.token'));
-  await page.evaluate(() => localStorage.setItem('afterimage.token', 'stale'));
-  await page.reload();
-  await shows(page.getByRole('main'), /signed out/);
-  await page.evaluate((good) => localStorage.setItem('afterimage.token', good), token);
-  await page.reload();
-  await shows(viewer(page), /the very first frame/);
+    const token = await page.evaluate(() => localStorage.getItem('afterimage.token'));
+    await page.evaluate(() => localStorage.setItem('afterimage.token', 'stale'));
+    await page.reload();
+    await shows(page.getByRole('main'), /signed out/);
+    await page.evaluate((good) => localStorage.setItem('afterimage.token', good), token);
+    await page.reload();
+    await shows(viewer(page), /the very first frame/);
 
-  await app.cli('stop');
-  await shows(page.getByRole('alert'), /Afterimage is not answering/);
-});
+    await app.cli('stop');
+    await shows(page.getByRole('alert'), /Afterimage is not answering/);
+  },
+);
 
-test('a search is forgotten after a preview, the access log is filtered, and a locked vault or a schedule says so', async () => {
-  const app = await servingApp();
-  await addFrames(app, [
-    [at(0), 'Mail', 'lunch with marzipan'],
-    [at(1), 'Editor', 'a plain note'],
-    [at(2), 'Mail', 'more marzipan'],
-  ]);
-  await app.fetch('/search?q=plain&start_time=2026-03-04', { 'x-screenpipe-agent': 'nosy-agent' });
-  const page = await openSignedIn(app, '/timeline?q=marzipan');
-  const [form, log] = ['Forget', 'Access log'].map((name) => page.getByRole('region', { name }));
-  const erase = page.getByRole('button', { name: 'Erase for good' });
+longTest(
+  'a search is forgotten after a preview, the access log is filtered, and a locked vault or a schedule says so',
+  async () => {
+    const app = await servingApp();
+    await addFrames(app, [
+      [at(0), 'Mail', 'lunch with marzipan'],
+      [at(1), 'Editor', 'a plain note'],
+      [at(2), 'Mail', 'more marzipan'],
+    ]);
+    await app.fetch('/search?q=plain&start_time=2026-03-04', { 'x-screenpipe-agent': 'nosy-agent' });
+    const page = await openSignedIn(app, '/timeline?q=marzipan');
+    const [form, log] = ['Forget', 'Access log'].map((name) => page.getByRole('region', { name }));
+    const erase = page.getByRole('button', { name: 'Erase for good' });
 
-  await page.getByRole('link', { name: 'Forget these…' }).click();
-  await shows(form, /This would erase 2 frames.*Mail \(2\).*lunch with marzipan/s);
-  await form.getByLabel('From').fill('teatime');
-  await erase.waitFor({ state: 'detached' });
-  await form.getByLabel('From').press('Enter');
-  await shows(form.getByRole('alert'), /From: "teatime" is not a time/);
-  await form.getByLabel('From').fill('');
-  await form.getByRole('button', { name: 'Preview' }).click();
-  await erase.waitFor();
-  expect((await app.search({ q: 'marzipan' })).data).toHaveLength(2);
-  await erase.click();
-  await shows(form, /Erased 2 frames/);
-  await isAt(page, /^\/privacy$/);
-  await log.getByLabel('Client').fill('nosy');
-  await shows(log.locator('tbody'), /^[^\n]*nosy-agent rest\s+search-content\s+4 Mar[^\n]*$/);
-  await page.goBack();
-  await shows(page.getByRole('main'), /Nothing found.*a plain note/s);
-  await page.getByRole('searchbox').fill('plain');
-  await page.getByRole('link', { name: 'Forget these…' }).waitFor();
+    await page.getByRole('link', { name: 'Forget these…' }).click();
+    await shows(form, /This would erase 2 frames.*Mail \(2\).*lunch with marzipan/s);
+    await form.getByLabel('From').fill('teatime');
+    await erase.waitFor({ state: 'detached' });
+    await form.getByLabel('From').press('Enter');
+    await shows(form.getByRole('alert'), /From: "teatime" is not a time/);
+    await form.getByLabel('From').fill('');
+    await form.getByRole('button', { name: 'Preview' }).click();
+    await erase.waitFor();
+    expect((await app.search({ q: 'marzipan' })).data).toHaveLength(2);
+    await erase.click();
+    await shows(form, /Erased 2 frames/);
+    await isAt(page, /^\/privacy$/);
+    await log.getByLabel('Client').fill('nosy');
+    await shows(log.locator('tbody'), /^[^\n]*nosy-agent rest\s+search-content\s+4 Mar[^\n]*$/);
+    await page.goBack();
+    await shows(page.getByRole('main'), /Nothing found.*a plain note/s);
+    await page.getByRole('searchbox').fill('plain');
+    await page.getByRole('link', { name: 'Forget these…' }).waitFor();
 
-  const passphrase = 'correct horse';
-  await app.send('POST', '/vault/lock', { passphrase });
-  await shows(page.locator('body'), /Vault locked.*The vault is locked.*vault unlock/s);
-  expect(await page.locator('body').innerText()).not.toMatch(/Resume|a plain note/);
-  await app.send('POST', '/vault/unlock', { passphrase });
-  await shows(viewer(page), /a plain note/);
+    const passphrase = 'correct horse';
+    await app.send('POST', '/vault/lock', { passphrase });
+    await shows(page.locator('body'), /Vault locked.*The vault is locked.*vault unlock/s);
+    expect(await page.locator('body').innerText()).not.toMatch(/Resume|a plain note/);
+    await app.send('POST', '/vault/unlock', { passphrase });
+    await shows(viewer(page), /a plain note/);
 
-  const inThreeDays = (new Date().getDay() + 2) % 7;
-  await app.record('--disable-vision', '--schedule-rule', `${inThreeDays},09:00,10:00,all`);
-  await shows(page.getByRole('banner'), /Outside the schedule\s+Pause/);
-});
+    const inThreeDays = (new Date().getDay() + 2) % 7;
+    await app.record('--disable-vision', '--schedule-rule', `${inThreeDays},09:00,10:00,all`);
+    await shows(page.getByRole('banner'), /Outside the schedule\s+Pause/);
+  },
+);

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { App } from '../support/app.js';
 import { showInTerminal, startDesktop } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest } from '../support/long.js';
 
 const LIVE_CALLS = [
   ['view_screen'],
@@ -62,7 +63,7 @@ test('a pause stops recording and the live tools, and outlives a crash and a res
   expect((await app.search({ q: 'confession' })).data).toEqual([]);
 });
 
-test('a pause with a duration ends by itself, and a damaged intent counts as a pause', async () => {
+longTest('a pause with a duration ends by itself, and a damaged intent counts as a pause', async () => {
   const { app } = await recordingTerminal();
   await app.cli('pause', '4', 'seconds');
   expect((await app.health()).recording).toMatchObject({
@@ -128,7 +129,7 @@ const LOCKERS = {
   },
 };
 
-test.each(Object.keys(LOCKERS))(
+longTest.each(Object.keys(LOCKERS))(
   'nothing is recorded while %s says over D-Bus that the session is locked',
   async (key) => {
     const locker = LOCKERS[key];

@@ -9,6 +9,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { App, ENTRY } from '../support/app.js';
 import { openPage, showInTerminal, startDesktop, type } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest } from '../support/long.js';
 import { sizeOf, textIn } from '../support/pictures.js';
 
 test('words typed in a terminal and a Chinese word on a page are found, in their windows and in their frames', async () => {
@@ -65,7 +66,7 @@ test('words typed in a terminal and a Chinese word on a page are found, in their
   );
 });
 
-test('a page on a HiDPI screen is read at its native pixels', async () => {
+longTest('a page on a HiDPI screen is read at its native pixels', async () => {
   const desktop = await startDesktop({ width: 2560, height: 1441 });
   await openPage(desktop, 'Retina', '<p style="font:14px serif">Quarterly figures for the harbour 港口</p>', {
     scale: 2,
@@ -123,7 +124,7 @@ test('REST needs the key, refuses web pages, and names what is wrong', async () 
   expect(await answer(app.fetch('/nowhere'))).toEqual([404, expect.stringMatching(/openapi\.json/)]);
 });
 
-test('presence spans follow the focus, and a still screen counts as time without frames', async () => {
+longTest('presence spans follow the focus, and a still screen counts as time without frames', async () => {
   const desktop = await startDesktop();
   await desktop.openTerminal('First', ['-geometry', '40x10+0+0']);
   const app = new App({ display: desktop.display });
@@ -145,7 +146,7 @@ test('presence spans follow the focus, and a still screen counts as time without
   expect(spans[1].ended_at).toBeGreaterThanOrEqual(Date.parse(later));
 });
 
-test('Ctrl-C in the foreground ends recording for good, and an attached client carries on', async () => {
+longTest('Ctrl-C in the foreground ends recording for good, and an attached client carries on', async () => {
   const desktop = await startDesktop();
   await desktop.openTerminal('Foreground');
   const app = new App({ display: desktop.display });

@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { App, ENTRY } from '../support/app.js';
 import { startDesktop } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest } from '../support/long.js';
 import { isAlive, processesOf } from '../support/processes.js';
 
 const INITIALIZE = {
@@ -134,21 +135,24 @@ test('folders whose paths are too long for a socket, and begin alike, get a daem
   );
 });
 
-test('after a stop, only the next call starts a daemon, and that one exits when its last client has left', async () => {
-  const app = new App();
-  const mcp = await app.connect({ env: { AFTERIMAGE_EXIT_AFTER: '3' } });
-  const { pid } = await app.status();
-  await app.cli('stop');
-  await mcp.client.ping();
-  expect(await app.status()).toMatchObject({ running: false });
+longTest(
+  'after a stop, only the next call starts a daemon, and that one exits when its last client has left',
+  async () => {
+    const app = new App();
+    const mcp = await app.connect({ env: { AFTERIMAGE_EXIT_AFTER: '3' } });
+    const { pid } = await app.status();
+    await app.cli('stop');
+    await mcp.client.ping();
+    expect(await app.status()).toMatchObject({ running: false });
 
-  await mcp.ok('health-check');
-  const next = (await app.status()).pid;
-  expect(next).not.toBe(pid);
-  await mcp.close();
-  await eventually(() => expect(isAlive(next)).toBe(false));
-  expect(existsSync(join(app.home, 'daemon.sock'))).toBe(false);
-});
+    await mcp.ok('health-check');
+    const next = (await app.status()).pid;
+    expect(next).not.toBe(pid);
+    await mcp.close();
+    await eventually(() => expect(isAlive(next)).toBe(false));
+    expect(existsSync(join(app.home, 'daemon.sock'))).toBe(false);
+  },
+);
 
 test('a newer build replaces the daemon, and an older client and the recording carry on', async () => {
   const desktop = await startDesktop();

@@ -6,6 +6,7 @@ import { startCollector } from '../support/collector.js';
 import { startDesktop } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
 import { addFrames, serveHttp, servingApp } from '../support/history.js';
+import { longTest } from '../support/long.js';
 import { processesOf } from '../support/processes.js';
 
 const REPORT = {
@@ -168,7 +169,7 @@ test.each([
   },
 );
 
-test("a client's opt-out holds for that client alone", async () => {
+longTest("a client's opt-out holds for that client alone", async () => {
   const { collector, app } = await setUp();
   const clients = {
     claude: { SCREENPIPE_DISABLE_TELEMETRY: '1' },

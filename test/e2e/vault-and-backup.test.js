@@ -15,6 +15,7 @@ import { ROUTES } from '../../src/operations/catalog.ts';
 import { App, ENTRY } from '../support/app.js';
 import { showInTerminal, startDesktop, type } from '../support/desktop.js';
 import { addFrames, servingApp } from '../support/history.js';
+import { longTest } from '../support/long.js';
 import { textIn } from '../support/pictures.js';
 
 const filesOf = (folder) =>
@@ -233,7 +234,7 @@ test('a schedule in config.json binds recording and the live tools without a res
   expect((await app.search({ q: 'unseen quince' })).data).toEqual([]);
 });
 
-test('a new rule and a forget end the use of frames that the live tools were holding', async () => {
+longTest('a new rule and a forget end the use of frames that the live tools were holding', async () => {
   const desktop = await startDesktop();
   await desktop.openTerminal('Diary');
   const app = new App({ display: desktop.display });

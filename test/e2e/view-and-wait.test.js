@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { App } from '../support/app.js';
 import { openPage, place, showInTerminal, startDesktop, type } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest } from '../support/long.js';
 import { sizeOf, textIn } from '../support/pictures.js';
 
 test('view_screen gives a monitor, a region at native size, text alone, and what changed', async () => {
@@ -43,7 +44,7 @@ test('view_screen gives a monitor, a region at native size, text alone, and what
   expect((await mcp.ok('view_screen', { textonly: true })).text).toMatch(/no such argument: textonly/);
 });
 
-test('a window is seen whole behind another, and a second monitor can be chosen', async () => {
+longTest('a window is seen whole behind another, and a second monitor can be chosen', async () => {
   const desktop = await startDesktop({ width: 1600, height: 601 });
   const behind = await desktop.openTerminal('Behind', ['-geometry', '50x10+900+50']);
   await showInTerminal(desktop, 'hidden treasure');
@@ -126,34 +127,37 @@ test('wait_for_screen returns on each condition, reports progress, and times out
   expect(await mcp.error('wait_for_screen', { until: 'text_appears' })).toMatch(/needs text/);
 });
 
-test('a 4K screen and ten hits with frames stay within 2000 px and 1 MB, and say what was left out', async () => {
-  const desktop = await startDesktop({ width: 3840, height: 2160 });
-  const noise = `<body style="margin:0"><h3 id="h" style="margin:20px">mosaic page</h3><canvas id="c" width="1800" height="900"></canvas><script>
+longTest(
+  'a 4K screen and ten hits with frames stay within 2000 px and 1 MB, and say what was left out',
+  async () => {
+    const desktop = await startDesktop({ width: 3840, height: 2160 });
+    const noise = `<body style="margin:0"><h3 id="h" style="margin:20px">mosaic page</h3><canvas id="c" width="1800" height="900"></canvas><script>
     const g = c.getContext('2d'), image = g.createImageData(1800, 900);
     image.data.forEach((_, i) => { image.data[i] = i % 4 === 3 ? 255 : Math.random() * 256; });
     g.putImageData(image, 0, 0);
     let n = 0; onkeydown = () => { document.title = 'Sheet ' + ++n; };</script>`;
-  await openPage(desktop, 'Sheet 0', noise, { size: '1880,1040', scale: 2 });
-  const app = new App({ display: desktop.display });
-  const mcp = await app.connect();
-  const check = async ({ raw, images }) => {
-    expect(JSON.stringify(raw).length).toBeLessThan(1_000_000);
-    expect(images.length).toBeGreaterThan(0);
-    for (const { width, height } of await Promise.all(images.map(sizeOf)))
-      expect(Math.max(width, height)).toBeLessThanOrEqual(2000);
-  };
-  await mcp.ok('wait_for_screen', { text: 'mosaic page', timeout_seconds: 100 });
-  const view = await mcp.ok('view_screen');
-  await check(view);
-  expect(view.text).toMatch(/3840x2160[\s\S]*shrunk[\s\S]*mosaic page/);
+    await openPage(desktop, 'Sheet 0', noise, { size: '1880,1040', scale: 2 });
+    const app = new App({ display: desktop.display });
+    const mcp = await app.connect();
+    const check = async ({ raw, images }) => {
+      expect(JSON.stringify(raw).length).toBeLessThan(1_000_000);
+      expect(images.length).toBeGreaterThan(0);
+      for (const { width, height } of await Promise.all(images.map(sizeOf)))
+        expect(Math.max(width, height)).toBeLessThanOrEqual(2000);
+    };
+    await mcp.ok('wait_for_screen', { text: 'mosaic page', timeout_seconds: 100 });
+    const view = await mcp.ok('view_screen');
+    await check(view);
+    expect(view.text).toMatch(/3840x2160[\s\S]*shrunk[\s\S]*mosaic page/);
 
-  await app.record();
-  for (let sheet = 0; sheet < 10; sheet++) {
-    await app.find({ window_name: `Sheet ${sheet}` });
-    await desktop.xdotool('key', 'a');
-  }
-  const hits = await mcp.ok('search-content', { include_frames: true, app_name: '' });
-  await check(hits);
-  expect(hits.text).toMatch(/^Results: 10\//);
-  expect(hits.text).toMatch(/images of frames (\d+, ){3}\d+ were left out/);
-});
+    await app.record();
+    for (let sheet = 0; sheet < 10; sheet++) {
+      await app.find({ window_name: `Sheet ${sheet}` });
+      await desktop.xdotool('key', 'a');
+    }
+    const hits = await mcp.ok('search-content', { include_frames: true, app_name: '' });
+    await check(hits);
+    expect(hits.text).toMatch(/^Results: 10\//);
+    expect(hits.text).toMatch(/images of frames (\d+, ){3}\d+ were left out/);
+  },
+);

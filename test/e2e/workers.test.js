@@ -18,7 +18,7 @@ test('a text reader that was released is followed by one that works, and its las
     const thread = startThread('text reader', 'text');
     const lines = thread.call('read', { bitmap });
     thread.close();
-    expect((await lines).map(({ text }) => text)).toContain('second wind');
+    expect((await lines).value.map(({ text }) => text)).toContain('second wind');
     await thread.ended;
     await expect(thread.call('read', { bitmap })).rejects.toThrow(/text reader stopped/);
   }

@@ -5,6 +5,7 @@ import { differences } from '../../src/domain/pixels/diff.ts';
 import { App } from '../support/app.js';
 import { openPage, place, showInTerminal, startDesktop, type } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest, withLong } from '../support/long.js';
 import { sizeOf, toBitmap } from '../support/pictures.js';
 import { processesOf } from '../support/processes.js';
 
@@ -76,7 +77,7 @@ test('a monitor that is unplugged, replugged and resized keeps its identity, and
   ]);
 });
 
-test.each(['auto', 'poll'])(
+test.each(withLong(['auto'], ['poll']))(
   'a blinking caret makes no frames, and one changed digit makes one (%s)',
   async (mode) => {
     const desktop = await startDesktop();
@@ -95,9 +96,11 @@ test.each(['auto', 'poll'])(
   },
 );
 
-test('video and a timer starve nothing, video is stored now and then, and its last picture exactly', async () => {
-  const desktop = await startDesktop();
-  const page = `<p id="clock" style="font:18px sans-serif"></p><canvas id="c" width="384" height="288"></canvas><script>
+longTest(
+  'video and a timer starve nothing, video is stored now and then, and its last picture exactly',
+  async () => {
+    const desktop = await startDesktop();
+    const page = `<p id="clock" style="font:18px sans-serif"></p><canvas id="c" width="384" height="288"></canvas><script>
     const g = c.getContext('2d'), image = g.createImageData(384, 288);
     let turn = 0;
     const film = setInterval(() => {
@@ -108,43 +111,44 @@ test('video and a timer starve nothing, video is stored now and then, and its la
     let seconds = 0;
     const timer = setInterval(() => { clock.textContent = 'elapsed ' + ++seconds; }, 1000);
     onkeydown = ({ key }) => clearInterval(key === 't' ? timer : film);</script>`;
-  await openPage(desktop, 'Cinema', page, { size: '500,480' });
-  await desktop.openTerminal('Notes', ['-geometry', '50x10+600+50']);
-  const app = new App({ display: desktop.display });
-  await app.record();
-  await app.find({ q: 'elapsed' });
-  await showInTerminal(desktop, 'marginal remark');
-  await app.find({ q: 'marginal remark' });
+    await openPage(desktop, 'Cinema', page, { size: '500,480' });
+    await desktop.openTerminal('Notes', ['-geometry', '50x10+600+50']);
+    const app = new App({ display: desktop.display });
+    await app.record();
+    await app.find({ q: 'elapsed' });
+    await showInTerminal(desktop, 'marginal remark');
+    await app.find({ q: 'marginal remark' });
 
-  await desktop.focus('Cinema');
-  await desktop.xdotool('key', 't');
-  // Without a limit of its own, something that never settles would get a frame every 1.2 s.
-  await eventually(() => {
-    const [newest, before] = rows(app, 'SELECT at FROM frames ORDER BY id DESC LIMIT 2');
-    expect(newest.at - before.at).toBeGreaterThan(4500);
-  });
+    await desktop.focus('Cinema');
+    await desktop.xdotool('key', 't');
+    // Without a limit of its own, something that never settles would get a frame every 1.2 s.
+    await eventually(() => {
+      const [newest, before] = rows(app, 'SELECT at FROM frames ORDER BY id DESC LIMIT 2');
+      expect(newest.at - before.at).toBeGreaterThan(4500);
+    });
 
-  await desktop.xdotool('key', 'f');
-  await steadyFrames(app, desktop, 2);
-  const shot = join(desktop.home, 'shot.png');
-  await desktop.run(
-    'ffmpeg',
-    '-f',
-    'x11grab',
-    '-draw_mouse',
-    '0',
-    '-i',
-    desktop.display,
-    '-frames:v',
-    '1',
-    shot,
-  );
-  const [{ id }] = rows(app, 'SELECT max(id) AS id FROM frames');
-  const [frame, screen] = [await toBitmap(await app.frame(id)), await toBitmap(shot)];
-  expect(differences(screen, { ...frame, x: 0, y: 0 })).toEqual([]);
-});
+    await desktop.xdotool('key', 'f');
+    await steadyFrames(app, desktop, 2);
+    const shot = join(desktop.home, 'shot.png');
+    await desktop.run(
+      'ffmpeg',
+      '-f',
+      'x11grab',
+      '-draw_mouse',
+      '0',
+      '-i',
+      desktop.display,
+      '-frames:v',
+      '1',
+      shot,
+    );
+    const [{ id }] = rows(app, 'SELECT max(id) AS id FROM frames');
+    const [frame, screen] = [await toBitmap(await app.frame(id)), await toBitmap(shot)];
+    expect(differences(screen, { ...frame, x: 0, y: 0 })).toEqual([]);
+  },
+);
 
-test('an empty desktop is reported as blank, and is healthy once a window opens', async () => {
+longTest('an empty desktop is reported as blank, and is healthy once a window opens', async () => {
   const desktop = await startDesktop();
   const app = new App({ display: desktop.display });
   await app.record();
@@ -156,7 +160,7 @@ test('an empty desktop is reported as blank, and is healthy once a window opens'
   await eventually(async () => expect((await app.health()).status).toBe('healthy'));
 });
 
-test('after a sleep the screen is opened again, and the gap is neither seen nor counted', async () => {
+longTest('after a sleep the screen is opened again, and the gap is neither seen nor counted', async () => {
   const desktop = await startDesktop();
   await desktop.openTerminal('Night');
   await showInTerminal(desktop, 'long winter');

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { App } from '../support/app.js';
 import { showInTerminal, startDesktop } from '../support/desktop.js';
 import { eventually } from '../support/eventually.js';
+import { longTest } from '../support/long.js';
 import { textIn } from '../support/pictures.js';
 import { isAlive, processesOf } from '../support/processes.js';
 
@@ -43,7 +44,7 @@ test('killing the daemon fails only the call in flight, and recording resumes wi
   expect(await textIn(await app.frame(first.frame_id))).toContain('first harvest');
 });
 
-test('the screen child is replaced when it dies, and goes when the daemon alone is killed', async () => {
+longTest('the screen child is replaced when it dies, and goes when the daemon alone is killed', async () => {
   const { desktop, app } = await recordingTerminal();
   process.kill(processesOf(app.home, /workers\/screen/)[0], 'SIGKILL');
   await showInTerminal(desktop, 'second harvest');
@@ -55,20 +56,23 @@ test('the screen child is replaced when it dies, and goes when the daemon alone 
   await app.locate();
 });
 
-test('a database that another program holds is reported, and what is on screen is stored once it lets go', async () => {
-  const { desktop, app } = await recordingTerminal();
-  const rival = new DatabaseSync(join(app.home, 'history.sqlite'), { timeout: 10_000 });
-  rival.exec('BEGIN IMMEDIATE');
-  await showInTerminal(desktop, 'second harvest');
-  await eventually(async () =>
-    expect(await app.health()).toMatchObject({
-      status: 'degraded',
-      vision_db_write_stalled: true,
-      message: expect.stringMatching(/Another program holds/),
-    }),
-  );
-  rival.close();
-  const { frame_id } = await app.find({ q: 'second harvest' });
-  expect(await textIn(await app.frame(frame_id))).toContain('second harvest');
-  await eventually(async () => expect((await app.health()).status).toBe('healthy'));
-});
+longTest(
+  'a database that another program holds is reported, and what is on screen is stored once it lets go',
+  async () => {
+    const { desktop, app } = await recordingTerminal();
+    const rival = new DatabaseSync(join(app.home, 'history.sqlite'), { timeout: 10_000 });
+    rival.exec('BEGIN IMMEDIATE');
+    await showInTerminal(desktop, 'second harvest');
+    await eventually(async () =>
+      expect(await app.health()).toMatchObject({
+        status: 'degraded',
+        vision_db_write_stalled: true,
+        message: expect.stringMatching(/Another program holds/),
+      }),
+    );
+    rival.close();
+    const { frame_id } = await app.find({ q: 'second harvest' });
+    expect(await textIn(await app.frame(frame_id))).toContain('second harvest');
+    await eventually(async () => expect((await app.health()).status).toBe('healthy'));
+  },
+);

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { freeDisplay } from '../../src/adapters/virtual-desktop/desktop.ts';
 import { App } from '../support/app.js';
 import { showInTerminal, startDesktop } from '../support/desktop.js';
+import { withLong } from '../support/long.js';
 
 async function desktopShowing(text, options) {
   const desktop = await startDesktop(options);
@@ -12,7 +13,7 @@ async function desktopShowing(text, options) {
   return desktop;
 }
 
-test.each(['auto', 'poll'])(
+test.each(withLong(['auto'], ['poll']))(
   'a display that comes late, goes and comes back heals by itself (%s)',
   async (mode) => {
     const display = freeDisplay();

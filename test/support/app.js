@@ -1,5 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -129,14 +129,21 @@ export class App {
   }
 
   async record(...flags) {
-    await this.cli('record', '--detach', ...flags);
-    await this.locate();
+    this.url = JSON.parse(await this.cli('record', '--detach', '--json', ...flags)).url;
+    this.key ??= await this.#storedKey();
   }
 
   /** Learns the REST address, which changes when the daemon does. */
   async locate() {
     this.url = await eventually(async () => (await this.status()).url.toString());
-    this.key = await this.cli('auth', 'token');
+    this.key ??= await this.#storedKey();
+  }
+
+  /** A command costs half a second of CPU, which adds up over a hundred tests. The first request makes the key. */
+  async #storedKey() {
+    if (this.prefix.length > 0) return this.cli('auth', 'token');
+    await this.health();
+    return readFileSync(join(this.home, 'api-key'), 'utf8').trim();
   }
 
   fetch(path, headers = {}) {

@@ -8,6 +8,7 @@ import { fromOutcome } from '../../../src/domain/fault.ts';
 import { startAccessibleDesktop, targetOf, walkOf } from '../../support/accessibility.js';
 import { openPage, type } from '../../support/desktop.js';
 import { eventually } from '../../support/eventually.js';
+import { longTest } from '../../support/long.js';
 
 /** The listening process alone, with no daemon. */
 async function listen(desktop, { ignoredUrls = [], ...given } = {}) {
@@ -34,7 +35,7 @@ async function clickOn(desktop, title, name) {
   return () => desktop.xdotool('mousemove', ...point.map(String), 'sleep', '0.2', 'click', '1');
 }
 
-test('a URL rule tells one page from the next, and a page’s own editor is a field', async () => {
+longTest('a URL rule tells one page from the next, and a page’s own editor is a field', async () => {
   const page = `<title>Site</title><div contenteditable autofocus role="textbox" aria-label="Letter"><p>Dear</p></div>
     <script>onkeydown = ({ key }) => key !== 'F2' || location.assign(location.pathname === '/hr' ? '/open' : '/hr')</script>`;
   const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end(page));
