@@ -1,11 +1,12 @@
 import { execFile, spawn } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished } from 'vitest';
+import { storedKey } from '../../src/adapters/data-folder/api-key.ts';
 import { eventually } from './eventually.js';
 import { processesOf } from './processes.js';
 
@@ -139,11 +140,10 @@ export class App {
     this.key ??= await this.#storedKey();
   }
 
-  /** A command costs half a second of CPU, which adds up over a hundred tests. The first request makes the key. */
+  /** A command costs half a second of CPU, which adds up over a hundred tests. */
   async #storedKey() {
     if (this.prefix.length > 0) return this.cli('auth', 'token');
-    await this.health();
-    return readFileSync(join(this.home, 'api-key'), 'utf8').trim();
+    return storedKey(join(this.home, 'api-key'));
   }
 
   fetch(path, headers = {}) {
