@@ -11,7 +11,7 @@ import { median, percentile } from './measures/statistics.js';
 // What a collector costs a tool call, and the daemon's memory, when it answers, never answers, or is not there.
 
 const ENTRY = fileURLToPath(new URL('../dist/main.js', import.meta.url));
-const CALLS = 10_000;
+const CALLS = 4000;
 const QUARTERS = 4;
 
 async function collector(handle) {
